@@ -1,0 +1,90 @@
+"""One parent on the loop: a controller, a task and the route between them."""
+
+import functools
+
+import numpy as np
+
+from ioh_lambda.compiler.entry import compile_entry
+from ioh_lambda.compiler.layout import address, memory, mirror, read_only
+from ioh_lambda.control.randomness import SEED_BYTES, Random
+from ioh_lambda.engine import state
+from ioh_lambda.engine.loop import advance
+from ioh_lambda.engine.sampling import Binomial, log_factorials
+from ioh_lambda.engine.steering import Steering
+from ioh_lambda.engine.tally import Tally
+from ioh_lambda.problems.black_box import BlackBox
+from ioh_lambda.problems.kernel import Bits, Scorer
+from ioh_lambda.problems.task import Task
+from ioh_lambda.problems.unitation import Unitation
+
+STREAM_BYTES = 3 * SEED_BYTES
+
+_NO_TABLE = read_only(np.zeros(0))
+_ZERO_FLIPS = {"allow": state.ALLOW, "resample": state.RESAMPLE, "shift": state.SHIFT}
+
+
+def connect(task: Task, positions: int = 0, compiled: bool = True) -> Scorer:
+    """A scorer for the task's kernel, or else for its calls."""
+    x = np.zeros(task.n, np.int32)
+    return Scorer(task.kernel or BlackBox(task.problem, x), x, positions, compiled)
+
+
+class Runner:
+    """A `Run` with all that it points to. The route is counts wherever that is exact."""
+
+    def __init__(
+        self, steering: Steering, task: Task, tally: Tally, index: int, start: Bits | None
+    ) -> None:
+        rules, n, kernel = steering.prepared, task.n, task.kernel
+        # Counts forget which bits are set, which matters only if the start point is special.
+        table = kernel.table if type(kernel) is Unitation and start is None else None
+        start_ones = state.UNIFORM if rules.start_ones is None else rules.start_ones
+        self.steering, self._start = steering, start
+        self._scorer = connect(task, 3 * n, compiled=table is None)
+        logs = log_factorials(n)
+        self.run = mirror(
+            state.Run(
+                n=n,
+                index=index,
+                link=steering.link,
+                controller=steering.callee,
+                port=self._scorer.port,
+                kernel=self._scorer.callee,
+                variation=Random(),
+                tie_breaking=Random(),
+                mutation_law=Binomial(logs),
+                crossover_law=Binomial(logs),
+                log_factorial=logs,
+                on_counts=table is not None,
+                black_box=kernel is None,
+                table=_NO_TABLE if table is None else table,
+                zero_flips=_ZERO_FLIPS[rules.zero_flips],
+                charge_copies=rules.charge_copies,
+                mutant_competes=rules.best_mutant == "compete",
+                keep_copies=rules.parent_copies == "keep",
+                start_ones=start_ones if start is None else state.GIVEN_POINT,
+                best_x=np.zeros(n, np.int32),
+                stale=np.zeros(n, np.int32),
+            )
+        )
+        self.entry = compile_entry(advance, self.run, tally)
+        self.advance = functools.partial(self.entry.call, address(self.run), address(tally))
+        self._memory = memory(self.run)
+        self._blank = bytes(self._memory)
+        streams = self.run.variation, self.run.tie_breaking, steering.link.rng
+        self._streams = [memory(stream) for stream in streams]
+
+    def begin(self, entropy: bytes) -> None:
+        self._memory[:] = self._blank
+        for number, stream in enumerate(self._streams):
+            stream[:] = entropy[number * SEED_BYTES : (number + 1) * SEED_BYTES]
+        if self._start is not None:
+            self.run.port.x[:] = self._start
+        self.steering.begin()
+
+    def points(self) -> tuple[Bits, Bits]:
+        """The best and the last point of a run that is over. The arrays are reused."""
+        if self.run.stage != state.FINISH:
+            self.run.stage = state.FINISH
+            self.advance()
+        return self.run.best_x, self.run.port.x

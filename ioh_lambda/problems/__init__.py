@@ -1,0 +1,1 @@
+"""ioh problems, and the kernels that score them without ioh."""

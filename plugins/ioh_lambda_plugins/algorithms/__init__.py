@@ -1,0 +1,1 @@
+"""The built-in algorithms with loops of their own."""
