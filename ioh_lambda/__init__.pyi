@@ -21,8 +21,12 @@ from .hookspecs import hookimpl as hookimpl
 from .problems.definition import Problem as Problem
 from .problems.definition import SizedProblem as SizedProblem
 from .problems.definition import problem as problem
+from .problems.function import FunctionProblem as FunctionProblem
 from .problems.kernel import Bits as Bits
 from .problems.kernel import Kernel as Kernel
 from .problems.kernel_problem import KernelProblem as KernelProblem
+from .problems.registration import register as register
 from .problems.unitation import unitation_problem as unitation_problem
 from .settings import setting as setting
+from .study.api import Study as Study
+from .study.api import run as run
