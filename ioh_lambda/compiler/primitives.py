@@ -6,7 +6,8 @@ from typing import Any, cast
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.core.imputils import impl_ret_borrowed
+from numba.extending import intrinsic, models, register_model
 
 Generator = Callable[[Any, Any, Any], Any]
 
@@ -78,3 +79,48 @@ def call_objective(context: Any, builder: Any, arguments: Any) -> Any:
         with cgutils.if_unlikely(builder, python.c_api_error()):
             context.call_conv.return_exc(builder)
     return value
+
+
+LANE_WORDS = 4
+_VECTOR = ir.VectorType(ir.IntType(64), LANE_WORDS)
+_WORDS = types.Array(types.uint64, 1, "C", readonly=True)
+_FROZEN_BITS = types.Array(types.int32, 1, "C", readonly=True)
+
+
+class _Lanes(types.Type):  # type: ignore[misc]
+    """256 bits in a vector register. numba makes no vector code from straight-line code."""
+
+
+_LANES = _Lanes("lanes")
+register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+@_primitive(_LANES, _WORDS, types.int64)
+def load_lanes(context: Any, builder: Any, arguments: Any) -> Any:
+    """The LANE_WORDS words that start at an index, which is not checked."""
+    words, index = arguments
+    at = builder.gep(context.make_array(_WORDS)(context, builder, words).data, [index])
+    return builder.load(builder.bitcast(at, _VECTOR.as_pointer()), align=8)
+
+
+@_primitive(_LANES, _LANES, _LANES)
+def xor_lanes(_context: Any, builder: Any, arguments: Any) -> Any:
+    return builder.xor(*arguments)
+
+
+@_primitive(types.int64, _LANES, _LANES, _LANES)
+def count_union(_context: Any, builder: Any, arguments: Any) -> Any:
+    """The number of bits that are set in any of the three."""
+    union = builder.or_(builder.or_(*arguments[:2]), arguments[2])
+    for name, result in (("ctpop", _VECTOR), ("vector.reduce.add", _VECTOR.element)):
+        prototype = ir.FunctionType(result, [_VECTOR])
+        symbol = f"llvm.{name}.v{LANE_WORDS}i64"
+        function = cgutils.get_or_insert_function(builder.module, prototype, symbol)
+        union = builder.call(function, [union])
+    return union
+
+
+@_primitive(_FROZEN_BITS, _FROZEN_BITS)
+def freeze(context: Any, builder: Any, arguments: Any) -> Any:
+    """The same bits, as an array that compiled code cannot write to."""
+    return impl_ret_borrowed(context, builder, _FROZEN_BITS, arguments[0])

@@ -1,1 +1,6 @@
-"""ioh problems, and the kernels that score them without ioh."""
+"""ioh problems, the kernels that score them without ioh, and readers of instance files."""
+
+import lazy_loader
+
+# The public names are listed in __init__.pyi, and load on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

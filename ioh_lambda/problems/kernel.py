@@ -83,7 +83,7 @@ class Scorer:
             entry = compile_entry(_serve, self._mirrored, self.port)
         except NotCompilable as refusal:
             self.refusal = refusal
-            report_callback(self._kernel, refusal)
+            report_callback(getattr(self._kernel, "plugin", self._kernel), refusal)
         else:
             self.callee = Callee(entry.address, address(self._mirrored), address(self.port))
             self.serve = functools.partial(entry.call, self.callee.first, self.callee.second)

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import ioh
 import numpy as np
@@ -49,6 +49,11 @@ class KernelProblem(ioh.problem.IntegerSingleObjective):  # type: ignore[misc]
         self._logger: object = None
         self._inverted = False
         self._unseen = 0
+
+    def numbered(self, instance: int) -> "KernelProblem":
+        """A new problem with the same kernel and another instance number."""
+        kernel, n, _, *rest = self._arguments
+        return KernelProblem(kernel, n, instance, *cast(Any, rest))
 
     @functools.cached_property
     def _scorer(self) -> Scorer:

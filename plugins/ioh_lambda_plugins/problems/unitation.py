@@ -35,3 +35,31 @@ class Trap(SizedProblem):
 
     def build(self, instance: int) -> KernelProblem:
         return unitation_problem(np.append(self.n + 1, np.arange(1, self.n + 1)))
+
+
+class WegenerJump(SizedProblem):
+    """Wegener's JUMP: as `jump`, but without the m added outside the valley."""
+
+    m: int = setting(at_least=1, at_most="n/2", doc="the size of the jump")
+
+    def build(self, instance: int) -> KernelProblem:
+        ones = np.arange(self.n + 1)
+        in_valley = (self.n - self.m < ones) & (ones < self.n)
+        return unitation_problem(np.where(in_valley, self.n - ones, ones))
+
+
+class WegenerTrap(SizedProblem):
+    """Wegener's TRAP: minus the number of ones, but 1 at the all-ones string."""
+
+    def build(self, instance: int) -> KernelProblem:
+        return unitation_problem(np.append(-np.arange(self.n), 1))
+
+
+class HardSquare(SizedProblem):
+    """Wegener's hard square of a linear function, (|x| − n/2 + 1/3)², times 36.
+
+    The factor keeps the values whole. The all-zeros string is a trap with the value (3n − 2)².
+    """
+
+    def build(self, instance: int) -> KernelProblem:
+        return unitation_problem((6 * np.arange(self.n + 1) - 3 * self.n + 2) ** 2)

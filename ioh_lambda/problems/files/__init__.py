@@ -1,0 +1,1 @@
+"""Instance files: finding them, and reading each format."""
