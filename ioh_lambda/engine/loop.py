@@ -1,14 +1,17 @@
 """The one generation loop. Line numbers are those of Hevia Fajardo and Sudholt's Algorithm 1.
 
 Their Algorithm 2 is the case without children, and Algorithm 3 differs only in its controller.
-Compiled code only.
+Compiled code only. `&` and `|` stand where a branch would be as random as the offspring.
 """
 
 import math
 
+import numpy as np
+
+from ioh_lambda.compiler.branchless import choose
+from ioh_lambda.compiler.entry import out_of_line
 from ioh_lambda.control.step import CROSSOVER, MUTATION, WITH_CROSSOVER, check_step
 from ioh_lambda.engine import routes
-from ioh_lambda.engine.sampling import below
 from ioh_lambda.engine.state import (
     CHILDREN,
     CONSULT,
@@ -16,6 +19,7 @@ from ioh_lambda.engine.state import (
     GENERATION,
     MUTANTS,
     NEW_PARENT,
+    NO_CANDIDATE,
     OWN_SIZE,
     RESAMPLE,
     SHIFT,
@@ -78,6 +82,8 @@ def _publish_step(run: Run, tally: Tally) -> None:
 def _generation(run: Run, tally: Tally) -> bool:
     """Begin or continue a generation, and say whether it got to its end."""
     if run.stage == GENERATION:
+        if run.link.patience > 2 and run.on_counts and _has_one_offspring(run):
+            _pass_failures(run, tally)
         _begin_mutation(run)
     while True:
         if not _breed(run, tally) or run.pause_after_phase:
@@ -89,15 +95,59 @@ def _generation(run: Run, tally: Tally) -> bool:
         _begin_crossover(run)
 
 
+def _has_one_offspring(run: Run) -> bool:
+    return (run.link.mutants == 1) & (run.link.children == 0) & (run.link.rate < 1)
+
+
+@out_of_line
+def _pass_failures(run: Run, tally: Tally) -> None:
+    """Get past the generations of one offspring that leave the count as it is, in a short loop.
+
+    It stops before the first draw that matters and takes that draw back, and it leaves the last
+    generation before any limit alone. So the run is the same as it would be without this.
+    """
+    link, rng = run.link, run.variation
+    spent = link.evaluations if link.patience_in_evaluations else link.generations
+    room = min(
+        int(min(link.patience - spent, 2.0**20)),
+        tally.pause_at - tally.evaluations,
+        run.pause_generation - tally.generations,
+    )
+    _begin_pool(run)
+    flips, fitness, sign, free = int(link.flips), run.fitness, tally.sign, not run.charge_copies
+    generations = copies = 0
+    while generations < room - 1:
+        before = rng.a, rng.b, rng.c, rng.counter
+        size = flips if flips else _mutation_size(run)
+        ones = routes.draw_offspring(run, size)
+        value = sign * routes.score_offspring(run, size, ones)
+        if (value > fitness) | ((value == fitness) & (size != 2 * ones)):
+            rng.a, rng.b, rng.c, rng.counter = before
+            break
+        generations += 1
+        copies += free & (size == 0)
+    link.generations += generations
+    tally.generations += generations
+    link.evaluations += generations - copies
+    tally.evaluations += generations - copies
+    tally.fuel -= generations
+
+
+def _begin_pool(run: Run) -> None:
+    run.pool_start, run.pool_size, run.pool_ones = 0, run.n, run.ones
+    if not run.link.flips:
+        run.mutation_law.set(run.n, run.link.rate)
+
+
 def _begin_mutation(run: Run) -> None:
     """Line 4."""
     link = run.link
-    run.stage, run.left, run.ties = MUTANTS, int(link.mutants), 0
-    run.pool_start, run.pool_size, run.pool_ones = 0, run.n, run.ones
+    run.stage, run.left = MUTANTS, int(link.mutants)
+    run.top_value, run.top_ticket = -math.inf, NO_CANDIDATE
+    _begin_pool(run)
     if link.flips:
         run.shared_size = int(link.flips)
         return
-    run.mutation_law.set(run.n, link.rate)
     shared = link.children if link.shared_flips == WITH_CROSSOVER else link.shared_flips
     run.shared_size = _mutation_size(run) if shared or link.rate == 1 else OWN_SIZE
 
@@ -114,7 +164,9 @@ def _begin_crossover(run: Run) -> None:
     run.stage, run.left = CHILDREN, int(link.children)
     run.pool_start, run.pool_size, run.pool_ones = run.n, size, run.top_ones
     run.mutant_value = run.top_value
-    run.ties = int(run.mutant_competes and (size > 0 or run.keep_copies))
+    competes = run.mutant_competes & ((size > 0) | run.keep_copies)
+    run.top_value = choose(competes, run.top_value, -math.inf)
+    run.top_ticket = choose(competes, _ticket(run), NO_CANDIDATE)
     if size == 0 or link.bias == 1:
         run.shared_size = size
     else:
@@ -125,7 +177,9 @@ def _begin_crossover(run: Run) -> None:
 def _breed(run: Run, tally: Tally) -> bool:
     """Lines 5-6 and 8-9. Say whether the phase got to its end."""
     crossing = run.stage == CHILDREN
-    all_alike = run.shared_size == 0 or run.shared_size == run.pool_size
+    all_alike = (run.shared_size == 0) | (run.shared_size == run.pool_size)
+    unrivalled = all_alike | ((run.link.mutants == 1) & (not crossing))
+    copies_compete = run.keep_copies | (not crossing)
     while run.left > 0:
         if tally.evaluations >= tally.pause_at:
             return False
@@ -133,18 +187,18 @@ def _breed(run: Run, tally: Tally) -> bool:
         if size == OWN_SIZE:
             size = run.crossover_law.draw(run.variation) if crossing else _mutation_size(run)
         ones = routes.draw_offspring(run, size)
-        is_copy = size == 0 or (crossing and size == run.pool_size)
-        charged = run.charge_copies or not is_copy
-        if is_copy and not (charged and run.black_box):
-            value = run.mutant_value if size else run.fitness
-        else:
+        is_copy = (size == 0) | (crossing & (size == run.pool_size))
+        charged = run.charge_copies | (not is_copy)
+        if run.on_counts or not is_copy or (charged and run.black_box):
             value = tally.sign * routes.score_offspring(run, size, ones)
+        else:
+            value = run.mutant_value if size else run.fitness
         run.left -= 1
         if charged:
             run.last_start, run.last_size, run.last_ones = run.pool_start, size, ones
             _charge(run, tally, value)
-        if size > 0 or run.keep_copies or not crossing:
-            _compete(run, value, size, ones, all_alike)
+        ticket = 0 if unrivalled else _ticket(run)
+        _compete(run, copies_compete | (size > 0), value, ticket, size, ones)
         if all_alike and not (charged and run.black_box):
             _repeat(run, tally, charged)
         tally.spend(1 if run.on_counts else 1 + size)
@@ -167,40 +221,42 @@ def _repeat(run: Run, tally: Tally, charged: bool) -> None:
         run.link.evaluations += count
 
 
-def _compete(run: Run, value: float, size: int, ones: int, all_alike: bool) -> None:
+def _ticket(run: Run) -> int:
+    return np.int64(run.tie_breaking.word() >> 1)  # type: ignore[return-value]
+
+
+def _compete(run: Run, admitted: bool, value: float, ticket: int, size: int, ones: int) -> None:
     """Keep a uniform choice among the best candidates (lines 7 and 10)."""
-    if run.ties == 0 or value > run.top_value:
-        run.ties = 1
-    elif value < run.top_value or all_alike:
-        return
-    else:
-        run.ties += 1
-        same_counts = run.on_counts and size == run.top_size and ones == run.top_ones
-        if same_counts or below(run.tie_breaking, run.ties) > 0:
-            return
-    run.top_value, run.top_size, run.top_ones = value, size, ones
-    routes.keep_offspring(run, size)
+    top_value, top_ticket, top_size, top_ones = run.top_value, run.top_ticket, run.top_size, run.top_ones
+    wins = admitted & ((value > top_value) | ((value == top_value) & (ticket > top_ticket)))
+    run.top_value = choose(wins, value, top_value)
+    run.top_ticket = choose(wins, ticket, top_ticket)
+    run.top_size = choose(wins, size, top_size)
+    run.top_ones = choose(wins, ones, top_ones)
+    if not run.on_counts and wins:
+        routes.keep_offspring(run, size)
 
 
 def _select(run: Run, tally: Tally) -> None:
     """Lines 11-14, but for the change of λ, which is the controller's."""
     link = run.link
-    if run.ties == 0:
-        run.top_value, run.top_size, run.top_ones = run.fitness, 0, 0
-    is_mutant = run.stage == MUTANTS or run.top_size == run.pool_size
-    link.improved, link.equal = run.top_value > run.fitness, run.top_value == run.fitness
-    link.phase, link.distance = MUTATION if is_mutant else CROSSOVER, run.top_size
+    found = run.top_ticket != NO_CANDIDATE
+    value, size = choose(found, run.top_value, run.fitness), choose(found, run.top_size, 0)
+    is_mutant = (run.stage == MUTANTS) | (size == run.pool_size)
+    improved, equal = value > run.fitness, value == run.fitness
+    link.improved, link.equal, link.distance = improved, equal, size
+    link.phase = choose(is_mutant, MUTATION, CROSSOVER)
     link.generations += 1
     tally.generations += 1
-    if link.improved:
-        run.fitness = run.top_value
-    if link.improved or tally.solved:
+    spent = link.evaluations if link.patience_in_evaluations else link.generations
+    run.stage = CONSULT if spent >= link.patience else GENERATION
+    if improved:
+        run.fitness, run.stage = value, CONSULT
+    if improved or tally.solved:
         _check_parent(run, tally)
     # A finished run keeps its old parent, from which the last evaluated point is rebuilt.
-    if (link.improved or (link.equal and link.accept_ties)) and run.top_size and not tally.over:
-        routes.replace_parent(run, run.n if is_mutant else 2 * run.n, run.top_size, run.top_ones)
-    spent = link.evaluations if link.patience_in_evaluations else link.generations
-    run.stage = CONSULT if link.improved or spent >= link.patience else GENERATION
+    moves = (improved | (equal & (link.accept_ties != 0))) & (size > 0) & (not tally.over)
+    routes.replace_parent(run, moves, run.n if is_mutant else 2 * run.n, size, run.top_ones)
 
 
 def _check_parent(run: Run, tally: Tally) -> None:

@@ -1,5 +1,6 @@
 """What the loop does with points: on counts, or on bits with a kernel. Compiled code only."""
 
+from ioh_lambda.compiler.branchless import choose
 from ioh_lambda.compiler.entry import out_of_line
 from ioh_lambda.engine.sampling import choose_front, hypergeometric
 from ioh_lambda.engine.state import FIRST_PARENT, GIVEN_POINT, UNIFORM, Run
@@ -41,15 +42,17 @@ def score_offspring(run: Run, size: int, ones: int) -> float:
 
 def keep_offspring(run: Run, size: int) -> None:
     """Remember the offspring just drawn as the best of its phase, in the next row."""
-    if not run.on_counts:
-        positions, start, n = run.port.positions, run.pool_start, run.n
-        for i in range(start, start + size):
-            positions[i + n] = positions[i]
+    positions, start, n = run.port.positions, run.pool_start, run.n
+    for i in range(start, start + size):
+        positions[i + n] = positions[i]
 
 
-def replace_parent(run: Run, start: int, size: int, ones: int) -> None:
-    run.ones += size - 2 * ones
-    if not run.on_counts:
+def replace_parent(run: Run, moves: bool, start: int, size: int, ones: int) -> None:
+    if run.on_counts:
+        change = choose(moves, size - 2 * ones, 0)
+        if change:
+            run.ones += change
+    elif moves:
         _ask_kernel(run, COMMIT, start, size)
         _flip(run, run.port.x, start, size)
 

@@ -18,6 +18,7 @@ Floats = NDArray[np.float64]
 # Inversion takes time in the mean, and its first term underflows from a mean of about 745.
 _INVERT_BELOW = 14.0
 _URN_DRAWS = 12
+_NEGLIGIBLE = 2.0**-64
 
 # The hat of Stadlober's ratio of uniforms: 2·sqrt(2/e) and 3 − 2·sqrt(3/e).
 _HAT_SLOPE = 2 * math.sqrt(2 / math.e)
@@ -57,46 +58,67 @@ class Binomial(Struct):
     trials: int = -1
     chance: float = 0.0
     odds: float = 0.0
-    at_zero: float = 0.0
     inverted: bool = False
+    # The chances of at most 0..4, and of exactly 5.
+    to_0: float = 0.0
+    to_1: float = 0.0
+    to_2: float = 0.0
+    to_3: float = 0.0
+    to_4: float = 0.0
+    at_5: float = 0.0
 
     def set(self, trials: int, chance: float) -> None:
-        if trials == self.trials and chance == self.chance:
+        if (trials == self.trials) & (chance == self.chance):
             return
         self.trials, self.chance = trials, chance
         rare = min(chance, 1 - chance)
-        self.odds = rare / (1 - rare)
+        common = 1 - rare
+        self.odds = odds = rare / common
         self.inverted = trials * rare < _INVERT_BELOW
-        if self.inverted:
-            few = trials <= 32
-            self.at_zero = (1 - rare) ** trials if few else math.exp(trials * math.log1p(-rare))
+        # ln(1 − rare), with the rounding of `common` put back. It is faster than log1p.
+        at_0 = math.exp(trials * (math.log(common) + ((1 - common) - rare)))
+        at_1 = at_0 * (odds * trials)
+        at_2 = at_1 * (odds * (trials - 1) * (1 / 2))
+        at_3 = at_2 * (odds * (trials - 2) * (1 / 3))
+        at_4 = at_3 * (odds * (trials - 3) * (1 / 4))
+        self.at_5 = at_4 * (odds * (trials - 4) * (1 / 5))
+        self.to_0 = at_0
+        self.to_1 = self.to_0 + at_1
+        self.to_2 = self.to_1 + at_2
+        self.to_3 = self.to_2 + at_3
+        self.to_4 = self.to_3 + at_4
 
     def draw(self, rng: Random) -> int:
-        rare = self.invert(rng, 0, self.at_zero, 1.0) if self.inverted else self.reject(rng)
+        if self.inverted:
+            u = rng.random()
+            if u < self.to_4:  # No branch depends on which of the common values it is.
+                rare = (u >= self.to_0) + (u >= self.to_1) + (u >= self.to_2) + (u >= self.to_3)
+            else:
+                rare = self.invert(u - self.to_4, 5, self.at_5)
+        else:
+            rare = self.reject(rng)
         return self.trials - rare if self.chance > 0.5 else rare
 
     @out_of_line
     def draw_positive(self, rng: Random) -> int:
         """A draw conditioned on not being zero."""
         if self.inverted and self.chance <= 0.5:
-            mass = 1 - self.at_zero
+            mass = 1 - self.to_0
             if mass < 0.01:
                 mass = -math.expm1(self.trials * math.log1p(-self.chance))
-            return self.invert(rng, 1, self.at_zero * self.trials * self.odds, mass)
+            return self.invert(rng.random() * mass, 1, self.to_0 * self.trials * self.odds)
         drawn = 0
         while drawn == 0:
             drawn = self.draw(rng)
         return drawn
 
-    def invert(self, rng: Random, first: int, at_first: float, mass: float) -> int:
-        while True:
-            u, k, term = rng.random() * mass, first, at_first
-            while u >= term > 0:
-                u -= term
-                term *= (self.trials - k) / (k + 1) * self.odds
-                k += 1
-            if term > 0:  # Else rounding left u beyond the last term.
-                return k
+    def invert(self, u: float, k: int, term: float) -> int:
+        """Search upward from k, whose chance is `term`. Rounding can carry u past the last term."""
+        while u >= term > _NEGLIGIBLE * u:
+            u -= term
+            term *= (self.trials - k) / (k + 1) * self.odds
+            k += 1
+        return min(k, self.trials)
 
     @out_of_line
     def reject(self, rng: Random) -> int:
@@ -108,6 +130,12 @@ class Binomial(Struct):
 
 def hypergeometric(rng: Random, log_factorial: Floats, total: int, marked: int, drawn: int) -> int:
     """How many of `drawn` items are marked, when `marked` of `total` are."""
+    if drawn <= 4:
+        # Four draws of which some are void cost less than a loop whose end cannot be predicted.
+        left = marked
+        for taken in range(4):
+            left -= (below(rng, total - taken) < left) & (taken < drawn)
+        return marked - left
     if drawn <= _URN_DRAWS:
         return _urn(rng, total, marked, drawn)
     return _hypergeometric_of_many(rng, log_factorial, total, marked, drawn)

@@ -17,7 +17,7 @@ ALLOW, RESAMPLE, SHIFT = range(3)
 # Where the first parent comes from, if not from a given number of ones.
 UNIFORM, GIVEN_POINT = -1, -2
 
-OWN_SIZE = -1
+OWN_SIZE = NO_CANDIDATE = -1
 NEVER = 2**63 - 1
 
 
@@ -77,8 +77,8 @@ class Run(Struct):
     shared_size: int = OWN_SIZE
     mutant_value: float = 0.0
 
-    # The best candidate so far, and how many were as good.
-    ties: int = 0
+    # The best candidate so far. Among equals it is the one with the highest random ticket.
+    top_ticket: int = NO_CANDIDATE
     top_value: float = 0.0
     top_size: int = 0
     top_ones: int = 0
