@@ -10,12 +10,14 @@ from .control.step import CROSSOVER as CROSSOVER
 from .control.step import MUTATION as MUTATION
 from .control.step import Outcome as Outcome
 from .control.step import Step as Step
+from .engine.ask_tell import AskTell as AskTell
 from .engine.objective import Algorithm as Algorithm
 from .engine.objective import Objective as Objective
 from .engine.optimizer import Optimizer as Optimizer
 from .engine.optimizer import algorithm as algorithm
 from .engine.result import Result as Result
 from .errors import InputError as InputError
+from .errors import NotAnalysable as NotAnalysable
 from .errors import RunError as RunError
 from .hookspecs import hookimpl as hookimpl
 from .problems.definition import Problem as Problem
@@ -30,3 +32,6 @@ from .problems.unitation import unitation_problem as unitation_problem
 from .settings import setting as setting
 from .study.api import Study as Study
 from .study.api import run as run
+from .theory.expectation import Expectation as Expectation
+from .theory.expectation import expect as expect
+from .theory.expectation import landscape as landscape

@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class RunError(RuntimeError):
     """A problem or a controller misbehaved in the middle of a run."""
+
+
+class NotAnalysable(InputError):
+    """The exact theory does not cover this case. The message says why."""

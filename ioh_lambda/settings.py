@@ -92,6 +92,12 @@ class Configurable:
         """The settings by name. A plain value in a subclass changes an inherited default."""
         return _declared(cast(type, cls))
 
+    def replaced(self, **given: Any) -> Self:
+        """A copy with some settings given anew."""
+        twin = copy.copy(self)
+        Configurable.__init__(twin, **given)
+        return twin
+
     def resolved(self, names: Mapping[str, object]) -> Self:
         """A copy whose settings all hold checked values. Formulas may use `names`."""
         twin, known = copy.copy(self), dict(names)

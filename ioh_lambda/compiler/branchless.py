@@ -18,4 +18,4 @@ def _choose(context: Any, _condition: Any, first: Any, second: Any) -> Any:
 
 
 choose = intrinsic(_choose)
-"""`choose(condition, a, b)` is `a if condition else b`, for a condition that cannot be predicted."""
+"""`choose(condition, a, b)` is `a if condition else b`, where no predictor can guess."""

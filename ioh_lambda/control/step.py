@@ -87,6 +87,10 @@ def _step_of_floats(
 STAND_INS[Step] = _step_of_floats  # type: ignore[assignment]
 
 
+def shares_flips(step: Any) -> bool:
+    return bool(step.children if step.shared_flips == WITH_CROSSOVER else step.shared_flips)
+
+
 class ImpossibleStep(RunError):
     """A step that no generation can follow."""
 

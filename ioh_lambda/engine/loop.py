@@ -5,12 +5,14 @@ Compiled code only. `&` and `|` stand where a branch would be as random as the o
 """
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from ioh_lambda.compiler.branchless import choose
 from ioh_lambda.compiler.entry import out_of_line
-from ioh_lambda.control.step import CROSSOVER, MUTATION, WITH_CROSSOVER, check_step
+from ioh_lambda.compiler.layout import Struct
+from ioh_lambda.control.step import CROSSOVER, MUTATION, check_step, shares_flips
 from ioh_lambda.engine import routes
 from ioh_lambda.engine.state import (
     CHILDREN,
@@ -45,8 +47,44 @@ def advance(run: Run, tally: Tally) -> None:
                 return
         elif run.stage == CONSULT:
             _consult(run, tally)
-        elif not _generation(run, tally) or tally.generations >= run.pause_generation:
+        elif (
+            not _generation(run, tally)
+            or tally.generations >= run.pause_generation
+            or tally.evaluations >= run.stall_at
+        ):
             return
+
+
+@dataclass
+class Arrival(Struct):
+    """The first offspring of a generation that beats the parent, as fast-forward drew it."""
+
+    tally: Tally
+    crossing: bool = False
+    earlier: int = 0
+    pool_size: int = 0
+    pool_ones: int = 0
+    size: int = 0
+    ones: int = 0
+
+
+def arrive(run: Run, arrival: Arrival) -> None:
+    """Put a run on counts just behind that offspring. All before it lose, so they do not matter."""
+    tally, size, ones = arrival.tally, arrival.size, arrival.ones
+    _publish_step(run, tally)
+    _begin_mutation(run)
+    if arrival.crossing:
+        run.top_size, run.top_ones = arrival.pool_size, arrival.pool_ones
+        run.top_value = tally.sign * routes.count_value(run, run.top_size, run.top_ones)
+        _begin_crossover(run)
+    elif run.shared_size != OWN_SIZE:
+        run.shared_size = size
+    value = tally.sign * routes.count_value(run, size, ones)
+    run.left -= arrival.earlier + 1
+    run.last_size, run.last_ones = size, ones
+    _charge(run, tally, value)
+    _compete(run, True, value, _ticket(run), size, ones)
+    tally.generations += tally.over
 
 
 def _start(run: Run, tally: Tally) -> None:
@@ -110,7 +148,7 @@ def _pass_failures(run: Run, tally: Tally) -> None:
     spent = link.evaluations if link.patience_in_evaluations else link.generations
     room = min(
         int(min(link.patience - spent, 2.0**20)),
-        tally.pause_at - tally.evaluations,
+        min(tally.pause_at, run.stall_at) - tally.evaluations,
         run.pause_generation - tally.generations,
     )
     _begin_pool(run)
@@ -120,7 +158,7 @@ def _pass_failures(run: Run, tally: Tally) -> None:
         before = rng.a, rng.b, rng.c, rng.counter
         size = flips if flips else _mutation_size(run)
         ones = routes.draw_offspring(run, size)
-        value = sign * routes.score_offspring(run, size, ones)
+        value = sign * routes.count_value(run, size, ones)
         if (value > fitness) | ((value == fitness) & (size != 2 * ones)):
             rng.a, rng.b, rng.c, rng.counter = before
             break
@@ -148,8 +186,7 @@ def _begin_mutation(run: Run) -> None:
     if link.flips:
         run.shared_size = int(link.flips)
         return
-    shared = link.children if link.shared_flips == WITH_CROSSOVER else link.shared_flips
-    run.shared_size = _mutation_size(run) if shared or link.rate == 1 else OWN_SIZE
+    run.shared_size = _mutation_size(run) if shares_flips(link) or link.rate == 1 else OWN_SIZE
 
 
 def _mutation_size(run: Run) -> int:
@@ -227,7 +264,12 @@ def _ticket(run: Run) -> int:
 
 def _compete(run: Run, admitted: bool, value: float, ticket: int, size: int, ones: int) -> None:
     """Keep a uniform choice among the best candidates (lines 7 and 10)."""
-    top_value, top_ticket, top_size, top_ones = run.top_value, run.top_ticket, run.top_size, run.top_ones
+    top_value, top_ticket, top_size, top_ones = (
+        run.top_value,
+        run.top_ticket,
+        run.top_size,
+        run.top_ones,
+    )
     wins = admitted & ((value > top_value) | ((value == top_value) & (ticket > top_ticket)))
     run.top_value = choose(wins, value, top_value)
     run.top_ticket = choose(wins, ticket, top_ticket)
@@ -260,6 +302,7 @@ def _select(run: Run, tally: Tally) -> None:
 
 
 def _check_parent(run: Run, tally: Tally) -> None:
+    run.improved_at, run.stall_at = tally.evaluations, tally.evaluations + run.stall_after
     if tally.solved:
         tally.end()
     elif run.fitness == tally.stop_at and not run.trapped:

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ioh_lambda import registry
-from ioh_lambda.compiler.callee import Callee, report_callback
-from ioh_lambda.compiler.diagnosis import NotCompilable
+from ioh_lambda.compiler.callee import Callee
 from ioh_lambda.compiler.entry import compile_entry
-from ioh_lambda.compiler.layout import Snapshot, Struct, address, memory, mirror, read_only
+from ioh_lambda.compiler.layout import Struct, address, memory, mirror, read_only
 from ioh_lambda.compiler.primitives import call_entry
 from ioh_lambda.control.randomness import SEED_BYTES, InterpretedRandom, Random
+from ioh_lambda.engine.hosted import Hosted
 from ioh_lambda.engine.runner import Runner, connect
 from ioh_lambda.engine.tally import Tally
 from ioh_lambda.errors import RunError
@@ -145,7 +145,7 @@ class OwnLoop:
     def __init__(
         self, prepared: Algorithm, task: Task, tally: Tally, runners: list[Runner], compiled: bool
     ) -> None:
-        self._prepared, self._scorer = prepared, connect(task)
+        self._scorer = connect(task)
         self._objective = mirror(
             Objective(
                 n=task.n,
@@ -159,24 +159,18 @@ class OwnLoop:
                 members=read_only([address(runner.run) for runner in runners], np.int64),
             )
         )
-        self._state = mirror(prepared.fresh())
-        self._start = Snapshot(self._state)
-        self.refusal: NotCompilable | None = None
-        try:
-            self._entry = compile_entry(_drive, self._state, self._objective) if compiled else None
-        except NotCompilable as refusal:
-            self._entry, self.refusal = None, refusal
-            report_callback(prepared, refusal)
+        self._plugin = Hosted(prepared, _drive, self._objective, compiled)
+        self.refusal = self._plugin.refusal
 
     def begin(self, entropy: bytes) -> None:
         memory(self._objective.rng)[:] = entropy[:SEED_BYTES]
-        self._start.restore()
+        self._plugin.begin(entropy[:SEED_BYTES])
 
     def advance(self) -> None:
-        if self._entry is not None:
-            self._entry.call(address(self._state), address(self._objective))
+        algorithm, tally = self._plugin.state, self._objective.tally
+        if self._plugin.entry is not None:
+            self._plugin.entry.call(address(algorithm), address(self._objective))
             return
-        algorithm, tally = self._prepared.fresh(), self._objective.tally
         objective: Any = _InterpretedObjective(self._objective)
         rng = InterpretedRandom(self._objective.rng)
         while not objective.finished:

@@ -1,18 +1,30 @@
 """An algorithm as IOHprofiler expects it: a callable on a problem."""
 
+import contextlib
 import math
 import numbers
 import secrets
 from collections import Counter
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
 from ioh_lambda import registry
+from ioh_lambda.control.controller import Controller
+from ioh_lambda.engine.ask_tell import AskTell
 from ioh_lambda.engine.result import Result
 from ioh_lambda.engine.search import Search
+from ioh_lambda.engine.trace import follow
 from ioh_lambda.errors import InputError
-from ioh_lambda.problems.task import Budget, Task
+from ioh_lambda.problems.definition import LARGEST_N
+from ioh_lambda.problems.task import MOST_EVALUATIONS, Budget, Task
+from ioh_lambda.specs import whole_number
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_DETAIL = 10**7
 
 
 def checked_seed(seed: int | None) -> int:
@@ -42,44 +54,70 @@ class Optimizer:
         self._bound: tuple[Task, Search] | None = None
 
     def __call__(self, problem: Any) -> Result:
-        task, search = self._begin(problem)
-        try:
+        search = self._begin(problem, self.fast_forward)
+        with self._accounted(search):
             search.advance()
-        except BaseException:
-            self._interrupt(task, search)
-            raise
-        return self._finish(task, search)
+            return search.result()
 
-    def _begin(self, problem: Any) -> tuple[Task, Search]:
+    def trace(self, problem: Any, detail: int = 2000) -> "pd.DataFrame":
+        """Make a run, and return λ, p, c, the fitness and the controller's fields by generation.
+
+        The first `detail` generations are all there. After them the rows thin out, to about
+        `detail` for each factor of e in the run's length.
+        """
+        self._require_controller("a trace")
+        detail = whole_number("detail", detail, {}, _MOST_DETAIL)
+        search = self._begin(problem, fast_forward=False)
+        with self._accounted(search):
+            return follow(search, detail)
+
+    def ask_tell(
+        self, n: int, maximise: bool = True, target: float | None = None, batch: int = 1024
+    ) -> AskTell:
+        """Begin a run whose points you evaluate yourself, at most `batch` at a time."""
+        self._require_controller("ask/tell")
+
+        def begin(task: Task) -> Search:
+            search = Search(self.spec, task.names, start=self.start)
+            budget = MOST_EVALUATIONS if self.budget is None else self.budget
+            self._calls[task.key] += 1
+            search.begin(task, self.seed, self._calls[task.key], task.evaluations_allowed(budget))
+            return search
+
+        n, batch = whole_number("n", n, {}, LARGEST_N), whole_number("batch", batch, {}, 2**62)
+        return AskTell(begin, n, maximise, target, batch)
+
+    def _require_controller(self, feature: str) -> None:
+        if not isinstance(registry.configure("algorithm", self.spec), Controller):
+            raise InputError(f"{self} has a loop of its own, and {feature} needs a controller")
+
+    def _begin(self, problem: Any, fast_forward: bool) -> Search:
         if self._bound is None or not self._bound[0].still_describes(problem):
             task = Task.of(problem)
-            task.evaluations_allowed(self.budget)
-            self._bound = task, self._search(task)
+            self._bound = task, Search(self.spec, task.names, start=self.start)
         task, search = self._bound
+        budget = task.evaluations_allowed(self.budget)
         self._calls[task.key] += 1
-        search.begin(task, self.seed, self._calls[task.key], task.evaluations_allowed(self.budget))
-        return task, search
+        search.fast_forward = fast_forward
+        search.begin(task, self.seed, self._calls[task.key], budget)
+        return search
 
-    def _search(self, task: Task) -> Search:
-        return Search(self.spec, task.names, start=self.start, fast_forward=self.fast_forward)
-
-    def _finish(self, task: Task, search: Search) -> Result:
-        result = search.result()
-        if task.kernel is not None:
-            task.problem.account_for(result.evaluations, result.x, search.last_point())
-        return result
-
-    def _interrupt(self, task: Task, search: Search) -> None:
-        """Tell the problem of the evaluations that a run made before it broke off."""
-        tally = search.ledger.tally
-        if task.kernel is not None and tally.best_at:
-            best = search.parts[tally.best_owner].points()[0]
-            task.problem.account_for(tally.evaluations, best, best)
+    @contextlib.contextmanager
+    def _accounted(self, search: Search) -> Iterator[None]:
+        """Tell the problem of the evaluations that it did not see, also if the run breaks off."""
+        try:
+            yield
+        finally:
+            task, tally = search.task, search.ledger.tally
+            if task is not None and task.kernel is not None and tally.best_at:
+                best = search.best_point()
+                last = search.last_point() if tally.evaluations >= tally.budget else best
+                task.problem.account_for(tally.evaluations, best, last)
 
     def _parameter(self, name: str) -> float:
-        return (
-            math.nan if self._bound is None else float(getattr(self._bound[1].ledger.tally, name))
-        )
+        if self._bound is None or self._bound[1].task is None:
+            return math.nan
+        return float(getattr(self._bound[1].ledger.tally, name))
 
     @property
     def lam(self) -> float:

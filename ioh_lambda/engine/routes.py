@@ -1,5 +1,7 @@
 """What the loop does with points: on counts, or on bits with a kernel. Compiled code only."""
 
+import numpy as np
+
 from ioh_lambda.compiler.branchless import choose
 from ioh_lambda.compiler.entry import out_of_line
 from ioh_lambda.engine.sampling import choose_front, hypergeometric
@@ -36,8 +38,12 @@ def draw_offspring(run: Run, size: int) -> int:
 
 def score_offspring(run: Run, size: int, ones: int) -> float:
     if run.on_counts:
-        return float(run.table[run.ones + size - 2 * ones])
+        return count_value(run, size, ones)
     return _ask_kernel(run, SCORE, run.pool_start, size)
+
+
+def count_value(run: Run, size: int, ones: int) -> float:
+    return float(run.table[np.uint64(run.ones + size - 2 * ones)])
 
 
 def keep_offspring(run: Run, size: int) -> None:

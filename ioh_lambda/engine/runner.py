@@ -9,15 +9,17 @@ from ioh_lambda.compiler.layout import address, memory, mirror, read_only
 from ioh_lambda.control.randomness import SEED_BYTES, Random
 from ioh_lambda.engine import state
 from ioh_lambda.engine.loop import advance
-from ioh_lambda.engine.sampling import Binomial, log_factorials
+from ioh_lambda.engine.sampling import Binomial
 from ioh_lambda.engine.steering import Steering
 from ioh_lambda.engine.tally import Tally
 from ioh_lambda.problems.black_box import BlackBox
 from ioh_lambda.problems.kernel import Bits, Scorer
 from ioh_lambda.problems.task import Task
 from ioh_lambda.problems.unitation import Unitation
+from ioh_lambda.theory.factorials import log_factorials
 
-STREAM_BYTES = 3 * SEED_BYTES
+# Variation, ties, the controller and fast-forward.
+STREAM_BYTES = 4 * SEED_BYTES
 
 _NO_TABLE = read_only(np.zeros(0))
 _ZERO_FLIPS = {"allow": state.ALLOW, "resample": state.RESAMPLE, "shift": state.SHIFT}
@@ -71,7 +73,7 @@ class Runner:
         self.advance = functools.partial(self.entry.call, address(self.run), address(tally))
         self._memory = memory(self.run)
         self._blank = bytes(self._memory)
-        streams = self.run.variation, self.run.tie_breaking, steering.link.rng
+        streams = self.run.variation, self.run.tie_breaking
         self._streams = [memory(stream) for stream in streams]
 
     def begin(self, entropy: bytes) -> None:
@@ -80,7 +82,7 @@ class Runner:
             stream[:] = entropy[number * SEED_BYTES : (number + 1) * SEED_BYTES]
         if self._start is not None:
             self.run.port.x[:] = self._start
-        self.steering.begin()
+        self.steering.begin(entropy[2 * SEED_BYTES : 3 * SEED_BYTES])
 
     def points(self) -> tuple[Bits, Bits]:
         """The best and the last point of a run that is over. The arrays are reused."""

@@ -1,6 +1,5 @@
 """Exact binomial and hypergeometric draws in constant expected time. Compiled code only."""
 
-import functools
 import math
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ioh_lambda.compiler.entry import out_of_line
-from ioh_lambda.compiler.layout import Struct, read_only
+from ioh_lambda.compiler.layout import Struct
 from ioh_lambda.compiler.primitives import multiply_high
 from ioh_lambda.control.randomness import Random
 from ioh_lambda.problems.kernel import Bits
@@ -23,13 +22,6 @@ _NEGLIGIBLE = 2.0**-64
 # The hat of Stadlober's ratio of uniforms: 2·sqrt(2/e) and 3 − 2·sqrt(3/e).
 _HAT_SLOPE = 2 * math.sqrt(2 / math.e)
 _HAT_BASE = 3 - 2 * math.sqrt(3 / math.e)
-
-
-@functools.lru_cache(maxsize=8)
-def log_factorials(n: int) -> Floats:
-    """ln(i!) for i in 0..n."""
-    table: Floats = read_only(np.fromiter(map(math.lgamma, range(1, n + 2)), float, n + 1))
-    return table
 
 
 def below(rng: Random, bound: int) -> int:

@@ -10,7 +10,10 @@ from numpy.typing import ArrayLike
 
 from ioh_lambda import registry
 from ioh_lambda.control.controller import Controller
+from ioh_lambda.control.preparation import prepare
+from ioh_lambda.control.randomness import SEED_BYTES
 from ioh_lambda.control.step import ImpossibleStep
+from ioh_lambda.engine.fast_forward import FastForward
 from ioh_lambda.engine.objective import Algorithm, OwnLoop
 from ioh_lambda.engine.result import Result
 from ioh_lambda.engine.runner import STREAM_BYTES, Runner
@@ -19,21 +22,6 @@ from ioh_lambda.engine.tally import Ledger
 from ioh_lambda.errors import InputError, RunError
 from ioh_lambda.problems.kernel import Bits
 from ioh_lambda.problems.task import Task
-from ioh_lambda.stateful import Stateful
-
-
-def prepare(given: registry.Given, names: Mapping[str, object]) -> Stateful:
-    """An algorithm with checked settings, as it stands at the start of a run."""
-    plugin = cast(Stateful, registry.configure("algorithm", given))
-    base, required = (
-        (Controller, "propose") if isinstance(plugin, Controller) else (Algorithm, "step")
-    )
-    try:
-        if getattr(type(plugin), required) is getattr(base, required):
-            raise InputError(f"it has no `{required}` method")
-        return plugin.prepared(names)
-    except InputError as error:
-        raise InputError(f"{registry.label(given)} at n={names['n']}: {error}") from None
 
 
 class Search:
@@ -59,10 +47,10 @@ class Search:
         if isinstance(self.prepared, Algorithm) and self.controllers:
             self.key += f"[{';'.join(dict.fromkeys(map(registry.canonical, self.controllers)))}]"
         self.on_progress: Callable[[int], None] | None = None
-        self._keep_log, self._fast_forward, self._compiled = keep_log, fast_forward, compiled
+        self._keep_log, self.fast_forward, self._compiled = keep_log, fast_forward, compiled
         self._start = None if start is None else self._start_point(start)
         self._steerings: list[Steering] = []
-        self._task: Task | None = None
+        self.task: Task | None = None
 
     def _controllers(self, names: Mapping[str, object]) -> list[Controller]:
         if isinstance(self.prepared, Controller):
@@ -88,7 +76,7 @@ class Search:
 
     def bind(self, task: Task) -> None:
         """Get ready for a task, compiling what is not cached."""
-        if task is self._task:
+        if task is self.task:
             return
         if not self._steerings:
             self._steerings = [Steering(one, self.n, self._compiled) for one in self.controllers]
@@ -103,7 +91,12 @@ class Search:
         if isinstance(self.prepared, Algorithm):
             tally = self.ledger.tally
             self.parts.append(OwnLoop(self.prepared, task, tally, self.runners, self._compiled))
-        self._task = task
+        self._skipper: FastForward | None = None
+        first = self.parts[-1]
+        # Only compiled code is sure to keep no state outside its fields.
+        if isinstance(first, Runner) and first.run.on_counts and first.steering.is_compiled:
+            self._skipper = FastForward(first, task, self.ledger.tally)
+        self.task = task
 
     def begin(self, task: Task, seed: int, number: int, budget: int) -> None:
         """Set up run `number`. Its random streams depend on these arguments and `key` alone."""
@@ -112,6 +105,9 @@ class Search:
         entropy = hashlib.shake_256(identity).digest(STREAM_BYTES * len(self.parts))
         for index, part in enumerate(self.parts):
             part.begin(entropy[index * STREAM_BYTES : (index + 1) * STREAM_BYTES])
+        self._skipping = self._skipper if self.fast_forward else None
+        if self._skipping:
+            self._skipping.begin(entropy[-SEED_BYTES:], number)
         self.ledger.on_progress = self.on_progress
         self.ledger.begin(budget)
         self._began = time.perf_counter()
@@ -121,6 +117,9 @@ class Search:
         tally = self.ledger.tally
         try:
             self.parts[-1].advance()
+            while self._skipping and tally.evaluations < tally.budget:
+                self._skipping.skip()
+                self.parts[-1].advance()
         except ImpossibleStep as fault:
             step = self._steerings[tally.last_owner].step()
             fields = ", ".join(
@@ -139,18 +138,22 @@ class Search:
             evaluations=tally.evaluations,
             generations=tally.generations,
             best=tally.sign * tally.best,
-            x=self.parts[tally.best_owner].points()[0].copy(),
+            x=self.best_point().copy(),
             solved=tally.solved,
             best_at=tally.best_at,
             log=self.ledger.log(),
             seconds=time.perf_counter() - self._began,
         )
 
+    def best_point(self) -> Bits:
+        """The best point of a run that will not be advanced again."""
+        return self.parts[self.ledger.tally.best_owner].points()[0]
+
     def last_point(self) -> Bits:
         """The point that a run that is over evaluated last."""
         tally = self.ledger.tally
         if tally.best_at == tally.evaluations:
-            return self.parts[tally.best_owner].points()[0]
+            return self.best_point()
         return self.parts[tally.last_owner].points()[1]
 
     def run(self, task: Task, seed: int, number: int, budget: int) -> Result:

@@ -91,3 +91,8 @@ class Run(Struct):
     # Reasons to return early.
     pause_after_phase: bool = False
     pause_generation: int = NEVER
+    # Pause after the generation that reaches `stall_at` evaluations. A new or better parent moves
+    # that to `stall_after` from then.
+    stall_after: int = 2**62 - 1
+    stall_at: int = NEVER
+    improved_at: int = 0

@@ -4,13 +4,12 @@ import functools
 from dataclasses import dataclass
 from typing import Any
 
-from ioh_lambda.compiler.callee import Callee, report_callback
-from ioh_lambda.compiler.diagnosis import NotCompilable
-from ioh_lambda.compiler.entry import compile_entry
-from ioh_lambda.compiler.layout import Snapshot, Struct, address, mirror
+from ioh_lambda.compiler.callee import Callee
+from ioh_lambda.compiler.layout import Struct, address, memory, mirror
 from ioh_lambda.control.controller import LOOP_SETTINGS, Controller
 from ioh_lambda.control.randomness import InterpretedRandom, Random
 from ioh_lambda.control.step import Outcome, Step
+from ioh_lambda.engine.hosted import Hosted
 from ioh_lambda.errors import RunError
 
 
@@ -43,26 +42,28 @@ class Link(Struct):
     lam: float = 0.0
 
 
+def outcome_of(link: Link) -> Outcome:
+    return Outcome(
+        link.improved,
+        link.equal,
+        not (link.improved or link.equal),
+        link.generations,
+        link.evaluations,
+        link.fitness,
+        link.phase,
+        link.distance,
+    )
+
+
 def _consult(controller: Controller, link: Link, rng: Random) -> Step:
     if link.starting:
         controller.start(link.n, link.fitness)
     else:
-        worse = not (link.improved or link.equal)
-        outcome = Outcome(
-            link.improved,
-            link.equal,
-            worse,
-            link.generations,
-            link.evaluations,
-            link.fitness,
-            link.phase,
-            link.distance,
-        )
-        controller.update(link.n, outcome)
+        controller.update(link.n, outcome_of(link))
     return controller.propose(link.n, rng)
 
 
-def _store(link: Link, step: Step) -> None:
+def store(link: Link, step: Step) -> None:
     (
         link.mutants,
         link.children,
@@ -79,7 +80,7 @@ def _store(link: Link, step: Step) -> None:
 
 
 def _steer(controller: Controller, link: Link) -> None:
-    _store(link, _consult(controller, link, link.rng))
+    store(link, _consult(controller, link, link.rng))
 
 
 class Steering:
@@ -88,33 +89,34 @@ class Steering:
     def __init__(self, prepared: Controller, n: int, compiled: bool = True) -> None:
         self.prepared = prepared
         self.link = mirror(Link(n, Random()))
-        self.state: Any = mirror(prepared.fresh(), skip=LOOP_SETTINGS)
-        self.refusal: NotCompilable | None = None
-        self._start: Snapshot | None = None
-        try:
-            entry = compile_entry(_steer, self.state, self.link) if compiled else None
-        except NotCompilable as refusal:
-            entry, self.refusal = None, refusal
-            report_callback(prepared, refusal)
-        if entry is None:
+        self._plugin = Hosted(prepared, _steer, self.link, compiled, skip=LOOP_SETTINGS)
+        self._stream, self.refusal = memory(self.link.rng), self._plugin.refusal
+        if self._plugin.entry is None:
             self._callback = functools.partial(self._call_back, InterpretedRandom(self.link.rng))
             self.callee = Callee.python(self._callback)
         else:
-            self._start = Snapshot(self.state)
-            self.callee = Callee(entry.address, address(self.state), address(self.link))
+            self.callee = Callee(
+                self._plugin.entry.address, address(self.state), address(self.link)
+            )
 
-    def begin(self) -> None:
-        if self._start is None:
-            self.state = self.prepared.fresh()
-        else:
-            self._start.restore()
+    @property
+    def state(self) -> Any:
+        return self._plugin.state
+
+    @property
+    def is_compiled(self) -> bool:
+        return self._plugin.entry is not None
+
+    def begin(self, entropy: bytes) -> None:
+        self._stream[:] = entropy
+        self._plugin.begin(entropy)
 
     def step(self) -> Step:
         """The step that the controller proposed last."""
         return Step(*(getattr(self.link, name) for name in Step._fields))
 
     def _call_back(self, rng: Random) -> None:
-        step = _consult(self.state, self.link, rng)
+        step = _consult(self._plugin.state, self.link, rng)
         if not isinstance(step, Step):
             raise RunError(f"propose must return a Step, not {type(step).__name__}")
-        _store(self.link, step)
+        store(self.link, step)

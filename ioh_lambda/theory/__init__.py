@@ -1,0 +1,1 @@
+"""Exact results for functions of the number of ones."""
