@@ -1,0 +1,1 @@
+"""Many runs: planning them, making them and storing them."""

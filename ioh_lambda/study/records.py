@@ -1,0 +1,31 @@
+"""What workers hand to the store."""
+
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    """A finished run. The raw values are on the scale of the logs, and `x` is packed bits."""
+
+    series: int
+    run: int
+    n: int
+    instance: int
+    budget: int
+    evaluations: int
+    generations: int
+    best: float
+    solved: bool
+    seconds: float
+    raw_best: float
+    raw_target: float | None
+    best_at: int
+    x: bytes | None
+    log: bytes | None
+
+
+class Failure(NamedTuple):
+    """A run that broke off. It is no result, solved or unsolved."""
+
+    series: int
+    run: int
+    cause: str
