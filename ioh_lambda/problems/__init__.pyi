@@ -1,7 +1,3 @@
-from .clauses import HARD as HARD
-from .clauses import Formula as Formula
-from .clauses import max_sat_problem as max_sat_problem
-from .clauses import planted_3sat as planted_3sat
 from .definition import LARGEST_N as LARGEST_N
 from .files.dimacs import MOST_CLAUSES as MOST_CLAUSES
 from .files.dimacs import read_formula as read_formula
@@ -11,6 +7,10 @@ from .files.graphs import read_spin_glass as read_spin_glass
 from .files.lists import ListFormat as ListFormat
 from .files.lists import read_weights as read_weights
 from .files.source import Source as Source
+from .formulas import HARD as HARD
+from .formulas import Formula as Formula
+from .formulas import max_sat_problem as max_sat_problem
+from .formulas import planted_3sat as planted_3sat
 from .instances import Draws as Draws
 from .instances import InstancedProblem as InstancedProblem
 from .leading_ones import Prefix as Prefix

@@ -1,126 +1,194 @@
-"""Weighted partial MAX-SAT, and the planted formulas of Goldman and Punch."""
-
-from typing import NamedTuple
+"""The kernel of a weighted formula of any size."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from ioh_lambda.compiler.entry import out_of_line
 from ioh_lambda.compiler.layout import read_only
-from ioh_lambda.errors import InputError
-from ioh_lambda.problems.exact import Integers, require_exact
-from ioh_lambda.problems.incidence import by_position
-from ioh_lambda.problems.instances import Draws
+from ioh_lambda.problems.exact import Integers
+from ioh_lambda.problems.incidence import Indices, by_position
 from ioh_lambda.problems.kernel import Bits, Kernel
-from ioh_lambda.problems.kernel_problem import KernelProblem
-from ioh_lambda.problems.packed import PLANES, Packed, fits_packed
 
-HARD = -1
+# A clause's pairs of variables grow with the square of its length, so longer ones are not listed.
+_LONGEST_PAIRED = 5
 
-# Which literals the planted point satisfies: one, two or three with chances 4/6, 1/6 and 1/6.
-_PLANTED = np.array(
-    [[1, 0, 0], [0, 1, 0], [0, 0, 1]] * 4 + [[1, 1, 0], [1, 0, 1], [0, 1, 1]] + [[1, 1, 1]] * 3,
-    bool,
-)
+# Partners are read this many at a time, past the end of a list too. That saves a mispredicted
+# branch for each flip, and at worst calls a flip entangled that is not.
+_STRIDE = 16
 
+_FLIPPED, _ENTANGLED = 1, 3
 
-class Formula(NamedTuple):
-    """Clause c has the next `lengths[c]` literals: ±k for variable k, from 1. HARD is a weight."""
-
-    n: int
-    literals: NDArray[np.int32]
-    lengths: Integers
-    weights: Integers
+# With more than one bit in this many flipped, most flips are entangled and a copy is cheap.
+_CROWDED = 32
 
 
 class Clauses(Kernel):
-    """The offset plus the weight of the satisfied clauses."""
+    """The offset plus the weight of the satisfied clauses.
 
-    def __init__(self, formula: Formula, offset: int) -> None:
-        n, literals, lengths, weights = formula
-        # An occurrence is 2·clause, plus 1 where the variable is negated.
-        occurrences = np.repeat(np.arange(0, 2 * len(lengths), 2, dtype=np.uint32), lengths)
-        occurrences |= literals < 0
-        self.starts, self.occurrences = by_position(n, np.abs(literals) - 1, occurrences)
-        self.weights, self.offset, self.total = read_only(weights), offset, 0
-        self.true_literals = np.zeros(len(lengths), np.int32)
+    `gains` holds the effect of each single flip, and flips that share no clause add up. Only the
+    others, the entangled ones, are counted clause by clause.
+    """
+
+    def __init__(
+        self, n: int, literals: NDArray[np.int32], lengths: Integers, weights: Integers, offset: int
+    ) -> None:
+        positions = (np.abs(literals) - 1).view(np.uint32)
+        clauses = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)
+        # A member is 2·position and an occurrence 2·clause, each plus 1 for a negated literal.
+        self.members = read_only(positions << 1 | (literals < 0))
+        self.member_starts = read_only(np.append(0, np.cumsum(lengths)), np.uint32)
+        self.starts, self.occurrences = by_position(n, positions, clauses << 1 | (literals < 0))
+        self._list_partners(n, positions, clauses, (lengths <= _LONGEST_PAIRED)[clauses])
+        # Equal weights are stored once, which leaves more of the cache to the rest.
+        self.weighted = int((weights != weights[:1]).any())
+        self.weights = read_only(weights if self.weighted else weights[:1].copy())
+        self.offset, self.total = offset, 0
+        # For each clause, the sum of its true literals' tokens.
+        self.tallies = np.zeros(len(lengths), np.int64)
+        self.spare_counts = np.zeros(len(lengths), np.int32)
+        self.gains = np.zeros(n, np.int64)
+        self.marks = np.zeros(n, np.uint8)
+        self.entangled = np.zeros(n, np.int32)
+
+    def _list_partners(
+        self, n: int, positions: Indices, clauses: Indices, paired: NDArray[np.bool_]
+    ) -> None:
+        """List each pair in a clause once. A long or repetitive clause always entangles."""
+        gaps = range(1, _LONGEST_PAIRED)
+        together = {gap: (clauses[:-gap] == clauses[gap:]) & paired[gap:] for gap in gaps}
+        earlier = np.concatenate([positions[:-gap][together[gap]] for gap in gaps])
+        later = np.concatenate([positions[gap:][together[gap]] for gap in gaps])
+        first_marks = np.full(n, _FLIPPED, np.uint8)
+        first_marks[positions[~paired]] = first_marks[later[earlier == later]] = _ENTANGLED
+        self.first_marks = read_only(first_marks)
+        self.partner_starts, partners = by_position(n, earlier, later)
+        self.partners = read_only(np.pad(partners, (0, _STRIDE)))
 
     def evaluate(self, x: Bits) -> float:
-        counts, total = self.true_literals, self.offset
-        for clause in range(len(counts)):
-            counts[clause] = 0
+        self.total = self.offset
         for position in range(len(x)):
-            for at in range(self.starts[position], self.starts[position + 1]):
-                occurrence = self.occurrences[at]
-                counts[occurrence >> 1] += (occurrence ^ x[position]) & 1
-        for clause in range(len(counts)):
-            total += self.weights[clause] * (counts[clause] > 0)
-        self.total = total
-        return float(total)
+            self.gains[position] = 0
+        for clause in range(len(self.tallies)):
+            tally, weight = 0, self.weight(clause)
+            for at in range(self.member_starts[clause], self.member_starts[clause + 1]):
+                position = self.members[at] >> 1
+                tally += _token(position) * ((self.members[at] ^ x[position]) & 1)
+            self.tallies[clause] = tally
+            if _count(tally):
+                self.total += weight
+                self.pay_lone_literal(tally, -weight)
+            else:
+                self.offer(clause, weight)
+        return float(self.total)
 
     def score(self, x: Bits, flips: Bits) -> float:
-        total = self.total + self.recount(x, flips, 1)
-        self.recount(x, flips, 0)
-        return float(total)
+        if len(flips) > 1 + len(x) // _CROWDED:
+            return float(self.total_on_a_copy(x, flips))
+        total, marks, gains, found = self.total, self.marks, self.gains, 0
+        for index in range(len(flips)):
+            position = np.uint32(flips[index])
+            marks[position] = self.first_marks[position]
+        if len(flips) > 1:
+            for index in range(len(flips)):
+                self.mark_partners(np.uint32(flips[index]))
+        for index in range(len(flips)):
+            position = np.uint32(flips[index])
+            alone = marks[position] == _FLIPPED
+            total += gains[position] * alone
+            self.entangled[found] = position
+            found += not alone
+            marks[position] = 0
+        return float(total + self.joint_gain(x, self.entangled[:found]) if found else total)
 
-    def commit(self, x: Bits, flips: Bits) -> None:
-        self.total += self.recount(x, flips, 1)
+    def mark_partners(self, position: np.uint32) -> None:
+        marks, partners = self.marks, self.partners
+        at, stop = np.int64(self.partner_starts[position]), self.partner_starts[position + 1]
+        while at < stop:
+            met = 0
+            for step in range(_STRIDE):
+                met |= marks[partners[np.uint64(at + step)]]
+            if met:
+                marks[position] = _ENTANGLED
+                for step in range(_STRIDE):
+                    partner = partners[np.uint64(at + step)]
+                    marks[partner] = (marks[partner] & _FLIPPED) * _ENTANGLED
+            at += _STRIDE
 
-    def recount(self, x: Bits, flips: Bits, flipped: int) -> int:
-        """Make the flips in the counts, or take them back. Return the weight gained."""
-        counts, occurrences, weights, gain = self.true_literals, self.occurrences, self.weights, 0
+    @out_of_line
+    def joint_gain(self, x: Bits, flips: Bits) -> int:
+        """Make the flips in the counts alone, and take them back."""
+        gain = self.recount(self.tallies, x, flips, 1)
+        self.recount(self.tallies, x, flips, 0)
+        return gain
+
+    @out_of_line
+    def total_on_a_copy(self, x: Bits, flips: Bits) -> int:
+        tallies, counts, weights, total = self.tallies, self.spare_counts, self.weights, 0
+        for clause in range(len(counts)):
+            counts[clause] = _count(tallies[clause])
+        self.recount(counts, x, flips, 1)
+        for clause in range(len(counts)):
+            total += (weights[clause] if self.weighted else weights[0]) * (counts[clause] != 0)
+        return self.offset + total
+
+    def recount(self, counts: NDArray[np.integer], x: Bits, flips: Bits, flipped: int) -> int:
+        """Add the flips to the counts of true literals, or subtract them. Return the gain."""
+        occurrences, weights, weighted, gain = self.occurrences, self.weights, self.weighted, 0
         for index in range(len(flips)):
             position = np.uint32(flips[index])
             bit = x[position] ^ flipped
             for at in range(self.starts[position], self.starts[position + 1]):
-                clause, step = occurrences[at] >> 1, 2 * ((occurrences[at] ^ bit) & 1) - 1
+                clause, is_true = occurrences[at] >> 1, (occurrences[at] ^ bit) & 1
                 before = counts[clause]
-                counts[clause] = before + step
-                gain += weights[clause] * (int(before == 0) - int(before + step == 0))
+                counts[clause] = before + 2 * is_true - 1
+                satisfied = _is_zero(_count(before)) - _is_zero(_count(counts[clause]))
+                gain += satisfied * weights[np.uint32(clause * weighted)]
         return gain
 
+    def commit(self, x: Bits, flips: Bits) -> None:
+        for index in range(len(flips)):
+            position = np.uint32(flips[index])
+            for at in range(self.starts[position], self.starts[position + 1]):
+                occurrence = self.occurrences[at]
+                self.toggle(occurrence >> 1, position, (occurrence ^ x[position]) & 1)
 
-def max_sat_problem(
-    formula: Formula, instance: int = 1, satisfied_by: ArrayLike | None = None
-) -> KernelProblem:
-    """Maximise the satisfied soft weight. `satisfied_by` is a point that breaks no clause.
+    def toggle(self, clause: int, position: np.uint32, was_true: int) -> None:
+        """Toggle one literal. The gains change only if at most one other literal is true."""
+        others = self.tallies[clause] - _token(position) * was_true
+        self.tallies[clause] = others + _token(position) * (1 - was_true)
+        weight = self.weight(clause) * (1 - 2 * was_true)
+        self.pay_lone_literal(others, weight)
+        if _count(others) == 0:
+            self.total += weight
+            self.gains[position] -= weight
+            self.offer(clause, -weight)
 
-    Each broken hard clause costs one more than all the soft weight, so its value is negative.
-    """
-    n, literals, lengths, weights = formula
-    if len(literals) != lengths.sum() or not ((literals != 0) & (np.abs(literals) <= n)).all():
-        raise InputError(f"the clauses must use up the literals, each of them ±1 to ±{n}")
-    hard = weights == HARD
-    soft_weight, hard_clauses = float(weights.sum(where=~hard, dtype=float)), int(hard.sum())
-    require_exact(soft_weight)
-    penalty = int(soft_weight) + 1
-    if penalty * (hard_clauses + 1) >= 2**63:
-        raise InputError("the soft weight times the number of hard clauses must be below 2^63")
-    if hard_clauses:
-        formula = formula._replace(weights=np.where(hard, penalty, weights))
-    kernel = _kernel(formula, -penalty * hard_clauses)
-    optimum = None if satisfied_by is None else soft_weight
-    return KernelProblem(kernel, n, instance, optimum=optimum, optimum_x=satisfied_by)
+    def weight(self, clause: int) -> int:
+        weight: int = self.weights[clause * self.weighted]
+        return weight
 
+    def pay_lone_literal(self, tally: int, weight: int) -> None:
+        """Add to the gain of the tally's only variable, if it has just one. There is no branch."""
+        is_lone = _count(tally) == 1
+        self.gains[np.uint32(tally >> 32) * is_lone] += weight * is_lone
 
-def _kernel(formula: Formula, offset: int) -> Kernel:
-    n, literals, lengths, weights = formula
-    if not fits_packed(n, len(lengths)) or lengths.max() > PLANES or np.ptp(weights):
-        return Clauses(formula, offset)
-    at_zeros = np.zeros((len(lengths), PLANES), bool)
-    slots = np.flatnonzero(np.arange(PLANES) < lengths[:, None])
-    at_zeros.flat[slots] = literals < 0
-    return Packed(n, at_zeros, np.abs(literals) - 1, slots, offset, int(weights[0]))
+    def offer(self, clause: int, weight: int) -> None:
+        """Add to the gains of a clause's variables. Those of a long clause are never read."""
+        start, stop = self.member_starts[clause], self.member_starts[clause + 1]
+        if stop - start <= _LONGEST_PAIRED:
+            for at in range(start, stop):
+                self.gains[self.members[at] >> 1] += weight
 
 
-def planted_3sat(n: int, clauses: int, instance: int) -> tuple[Formula, Integers]:
-    """Clauses on three distinct uniform variables, and a uniform point that satisfies them."""
-    draws = Draws("max3sat", n, clauses, instance)
-    planted = draws.integers(0, 1, n)
-    first, second, third = (draws.integers(0, n - 1 - taken, clauses) for taken in range(3))
-    second += second >= first
-    third += third >= np.minimum(first, second)
-    third += third >= np.maximum(first, second)
-    positions = np.stack([first, second, third], axis=1, dtype=np.int32)
-    satisfied = _PLANTED[draws.integers(0, len(_PLANTED) - 1, clauses)]
-    literals = np.where(satisfied == (planted == 1)[positions], positions + 1, -1 - positions)
-    return Formula(n, literals.ravel(), np.full(clauses, 3), np.ones(clauses, np.int64)), planted
+def _token(position: np.uint32) -> int:
+    """In a sum of tokens, the lower half counts them and the upper half names a lone one."""
+    return int((np.int64(position) << 32) + 1)
+
+
+def _count(tally: int) -> int:
+    return tally & 0xFFFFFFFF
+
+
+def _is_zero(count: int) -> int:
+    """A comparison here would be compiled to a branch, which no processor can predict."""
+    return -((count - 1) >> 63)

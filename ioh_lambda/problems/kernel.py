@@ -38,6 +38,17 @@ class Kernel:
     def commit(self, x: Bits, flips: Bits) -> None:
         """Update the state, just before these positions of the parent x are flipped."""
 
+    def __getstate__(self) -> tuple[dict[str, Any], list[str]]:
+        """pickle makes every array writable, so the names of the tables go along."""
+        arrays = {name: one for name, one in vars(self).items() if isinstance(one, np.ndarray)}
+        return vars(self), [name for name, one in arrays.items() if not one.flags.writeable]
+
+    def __setstate__(self, state: tuple[dict[str, Any], list[str]]) -> None:
+        fields, tables = state
+        vars(self).update(fields)
+        for name in tables:
+            fields[name].flags.writeable = False
+
 
 def flip(x: Bits, positions: Bits) -> None:
     for index in range(len(positions)):

@@ -13,8 +13,8 @@ PLANES = 3
 _BLOCK_TERMS = 64 * LANE_WORDS
 _BLOCK_WORDS = PLANES * LANE_WORDS
 
-# A flip costs one step for each block. Beyond this, visiting only its own terms is as fast.
-_MOST_TERMS = 4 * _BLOCK_TERMS
+# An evaluation takes a step for each block. Beyond this, few flips are faster term by term.
+_MOST_TERMS = 8 * _BLOCK_TERMS
 
 
 def fits_packed(n: int, terms: int) -> bool:

@@ -145,7 +145,7 @@ def test_polynomials_of_degree_two(data, n):
 
 
 @pytest.mark.parametrize(
-    ("count", "kernel"), [(1, Packed), (256, Packed), (257, Packed), (1500, Quadratic)]
+    ("count", "kernel"), [(1, Packed), (256, Packed), (257, Packed), (2049, Quadratic)]
 )
 def test_spin_glasses_with_equal_weights(count, kernel):
     rng = random.Random(count)
@@ -167,7 +167,7 @@ def test_formulas_with_empty_hard_and_repetitive_clauses(data, n, longest, weigh
 
 
 @pytest.mark.parametrize(
-    ("n", "count", "kernel"), [(50, 256, Packed), (65, 257, Packed), (400, 1500, Clauses)]
+    ("n", "count", "kernel"), [(50, 256, Packed), (65, 257, Packed), (600, 2049, Clauses)]
 )
 def test_planted_formulas(n, count, kernel):
     formula, _ = problems.planted_3sat(n, count, instance=1)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ioh_lambda.problems.clauses import HARD, Formula
 from ioh_lambda.problems.definition import LARGEST_N
 from ioh_lambda.problems.exact import EXACT_BELOW, Integers
 from ioh_lambda.problems.files.source import Source
 from ioh_lambda.problems.files.text import Dialect, Numbers, Text, is_fraction, open_text
+from ioh_lambda.problems.formulas import HARD, Formula
 
 MOST_CLAUSES = 5 * 10**7
 

@@ -37,6 +37,8 @@ class FileProblem(InstancedProblem):
         twin = super().resolved(names)
         if (twin.file is None) == (getattr(twin, "n", None) is None):
             raise InputError("give either n= or file=")
+        if twin.file is None and getattr(twin, "format", None) is not None:
+            raise InputError("format= describes a file, and goes with file=")
         # A copy that was sent to another machine keeps the files that came with it.
         if twin.file != twin._found_at:
             twin.sources = () if twin.file is None else find_sources(twin.file)

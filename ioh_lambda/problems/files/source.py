@@ -1,5 +1,6 @@
 """An instance file, which counts by its content and takes that along when it is pickled."""
 
+import contextlib
 import glob
 import hashlib
 import io
@@ -41,8 +42,11 @@ class Source:
         return _open(self.path)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        with self.open() as file:
-            return Source, (self.digest, self.name, self.path, file.read())
+        content = None
+        # A problem that is built no longer needs its file. Any other reports the loss when it is.
+        with contextlib.suppress(InputError), self.open() as file:
+            content = file.read()
+        return Source, (self.digest, self.name, self.path, content)
 
 
 def find_sources(pattern: Path) -> tuple[Source, ...]:

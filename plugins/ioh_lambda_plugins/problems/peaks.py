@@ -14,7 +14,7 @@ class NearestPeak(InstancedProblem, SizedProblem):
     Each instance draws the positions of each peak's ones.
     """
 
-    peaks: list[tuple[int, float, float]] = setting(
+    peaks: list[list[float]] = setting(
         doc="[ones, a, b] for each peak, such as [[50,10,0],[40,9,0]]"
     )
 
@@ -23,9 +23,10 @@ class NearestPeak(InstancedProblem, SizedProblem):
     def build(self, instance: int) -> KernelProblem:
         if not 1 <= len(self.peaks) <= _MOST_BITS // self.n:
             raise InputError(f"n={self.n} takes 1 to {_MOST_BITS // self.n:,} peaks")
-        counts, slopes, heights = zip(*self.peaks, strict=True)
-        if not all(0 <= ones <= self.n for ones in counts):
-            raise InputError(f"a peak has 0 to n={self.n} ones")
+        if not all(len(one) == 3 and _is_count(one[0], self.n) for one in self.peaks):
+            raise InputError(f"each peak is [ones, a, b], with 0 to n={self.n} ones")
+        ones_of_each, slopes, heights = zip(*self.peaks, strict=True)
+        counts = list(map(int, ones_of_each))
         draws = Draws("peaks", self.n, *counts, instance)
         points = [draws.point(self.n, ones) for ones in counts]
         return peaks_problem(points, slopes, heights, self.nearest_only, instance)
@@ -38,3 +39,7 @@ class WeightedNearestPeak(NearestPeak):
     """
 
     nearest_only = False
+
+
+def _is_count(number: float, most: int) -> bool:
+    return number.is_integer() and 0 <= number <= most

@@ -71,7 +71,7 @@ class Quadratic(_Polynomial):
 
     high = 1
     shape: Literal["pairs", "chain", "complete"] | None = setting(None, doc="which terms exist")
-    terms: list[tuple[int, int, float]] | None = setting(
+    terms: list[list[float]] | None = setting(
         None, doc="[i,j,w] for each term, counting from 1; [i,i,w] is w·x_i"
     )
 
@@ -82,6 +82,8 @@ class Quadratic(_Polynomial):
         if (self.shape is None) == (self.terms is None):
             raise InputError("give either shape=pairs|chain|complete or terms=[[i,j,w],...]")
         if self.terms is not None:
+            if any(len(term) != 3 for term in self.terms):
+                raise InputError("each term is [i, j, w]")
             return quadratic_problem(_graph(self.n, self.terms), self.constant, instance)
         pairs = self._pairs()
         graph = Graph(self.n, pairs, self.random_weights(len(pairs), instance))
@@ -119,6 +121,6 @@ class TrapStar(SizedProblem):
 
 def _graph(n: int, terms: Any) -> Graph:
     rows = np.asarray(terms, float).reshape(-1, 3)
-    if not ((rows[:, :2] >= 1) & (rows[:, :2] <= n)).all():
-        raise InputError(f"a term's positions count from 1 to n={n}")
+    if (rows[:, :2] != np.clip(np.rint(rows[:, :2]), 1, n)).any():
+        raise InputError(f"a term's positions are whole numbers that count from 1 to n={n}")
     return Graph(n, rows[:, :2].astype(np.int64) - 1, rows[:, 2])
