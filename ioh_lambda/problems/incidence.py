@@ -1,5 +1,7 @@
 """For each bit, the terms that it occurs in."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,8 +11,8 @@ from ioh_lambda.compiler.layout import read_only
 Indices = NDArray[np.uint32]
 
 
-def by_position(n: int, positions: NDArray[np.integer], items: Indices) -> tuple[Indices, Indices]:
-    """Group items by their positions. Position i has `grouped[starts[i] : starts[i + 1]]`."""
+def by_position(n: int, positions: NDArray[Any], items: NDArray[Any]) -> tuple[Indices, Indices]:
+    """Group 32-bit items by position: i has `grouped[starts[i] : starts[i + 1]]`."""
     # Sorting numbers is several times faster than `argsort`, and needs no second array.
     keys = positions.astype(np.uint64)
     keys <<= 32

@@ -18,8 +18,9 @@ MOST_CLAUSES = 5 * 10**7
 # `h` is an infinite weight. A lone `%` ends SATLIB's files, and any other starts a comment.
 _DIMACS = Dialect(
     marks="cC#%/",
-    comment=re.compile(r"(?:#|//|%(?=.*\S)|(?<!\S)[cC](?![nN][fF]\b)).*"),
+    comment=re.compile(r"(?:#|//|%(?![ \t,;]*(?:#|\n|$))|(?<!\S)[cC](?![nN][fF]\b)).*"),
     words=(("h", "inf"), ("%", "nan")),
+    lone_numbers=False,
 )
 
 

@@ -28,11 +28,15 @@ _ONE_NUMBER = re.compile(r'[\s;"]*[-+]?(?:\d+,\d+|\d{1,3}(?:[,.]\d{3})+(?:[,.]\d
 
 
 class Dialect(NamedTuple):
-    """A comment runs from its mark to the end of the line. `words` stand for numbers."""
+    """A comment runs from its mark to the end of the line. `words` stand for numbers.
+
+    With `lone_numbers`, a line may hold just one number, so a line such as `0,5` is in doubt.
+    """
 
     marks: str
     comment: re.Pattern[str]
     words: tuple[tuple[str, str], ...] = ()
+    lone_numbers: bool = True
 
 
 PLAIN = Dialect("#%/c", re.compile(r"(?:#|//|(?<!\S)%|^[ \t]*c(?!\S)).*", re.MULTILINE))
@@ -171,7 +175,7 @@ class Text:
 
     def _doubtful_comma(self, block: str) -> int | None:
         lines = block.split("\n")
-        several = sum(map(bool, map(str.strip, lines))) > 1
+        several = self._dialect.lone_numbers and sum(map(bool, map(str.strip, lines))) > 1
         for line, content in enumerate(lines, self._lines_taken + 1):
             if _GLUED_COMMA.search(content) and (
                 _OTHER_GAP.search(content) or (several and _ONE_NUMBER.fullmatch(content))
