@@ -69,7 +69,7 @@ def _compile(function: Any, layouts: tuple[Layout, ...], survey: Survey) -> Entr
 
     def translate(first: Any, second: Any) -> Callable[[Any, Any], None]:
         # numba asks for this only when its cache has no such entry.
-        logger.info("compiling %s (once; it is cached)", _subject(layouts[0]))
+        logger.info("compiling %s (once; it is cached)", _subject(function, layouts[0]))
         translator = Translator(survey)
         compiled = translator.value(function)
         as_first, as_second = (translator.object_type(one).caster() for one in layouts)
@@ -111,5 +111,6 @@ def _renamed(function: Any, fingerprint: str, scope: dict[str, Any]) -> Function
     return twin
 
 
-def _subject(layout: Layout) -> str:
-    return str(getattr(layout.cls, "compiled_as", layout.cls.__name__))
+def _subject(function: object, layout: Layout) -> str:
+    default = getattr(layout.cls, "compiled_as", layout.cls.__name__)
+    return str(getattr(function, "compiled_as", default))

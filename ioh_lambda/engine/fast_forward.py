@@ -9,6 +9,7 @@ itself. Failures are independent, so stopping early changes no distribution.
 import functools
 import math
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from ioh_lambda.compiler.entry import compile_entry
 from ioh_lambda.compiler.layout import address, mirror
 from ioh_lambda.control.step import ImpossibleStep, Outcome
 from ioh_lambda.engine import state
+from ioh_lambda.engine.counts import CountsRun
 from ioh_lambda.engine.cycles import Walk, new_machine
 from ioh_lambda.engine.loop import Arrival, arrive
 from ioh_lambda.engine.runner import Runner
@@ -40,7 +42,8 @@ class FastForward:
 
     def __init__(self, runner: Runner, task: Task, tally: Tally) -> None:
         self._runner, self._task, self._tally = runner, task, tally
-        self._run, self._link, self._rules = runner.run, runner.run.link, runner.steering.prepared
+        self._run, self._link = cast(CountsRun, runner.run), runner.run.link
+        self._rules = runner.steering.prepared
         self._step_cost = _STEP_COST + _STEP_COST_PER_BIT * task.n
         self._stall = functools.lru_cache(maxsize=64)(self._new_stall)
         self._walk = functools.lru_cache(maxsize=64)(self._new_walk)

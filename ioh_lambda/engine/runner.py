@@ -1,15 +1,18 @@
 """One parent on the loop: a controller, a task and the route between them."""
 
 import functools
+from typing import Any
 
 import numpy as np
 
 from ioh_lambda.compiler.entry import compile_entry
-from ioh_lambda.compiler.layout import address, memory, mirror, read_only
+from ioh_lambda.compiler.layout import address, memory, mirror
 from ioh_lambda.control.randomness import SEED_BYTES, Random
 from ioh_lambda.engine import state
+from ioh_lambda.engine.bits import BitsRun
+from ioh_lambda.engine.counts import CountsRun
 from ioh_lambda.engine.loop import advance
-from ioh_lambda.engine.sampling import Binomial
+from ioh_lambda.engine.sampling import CountLaw
 from ioh_lambda.engine.steering import Steering
 from ioh_lambda.engine.tally import Tally
 from ioh_lambda.problems.black_box import BlackBox
@@ -21,7 +24,6 @@ from ioh_lambda.theory.factorials import log_factorials
 # Variation, ties, the controller and fast-forward.
 STREAM_BYTES = 4 * SEED_BYTES
 
-_NO_TABLE = read_only(np.zeros(0))
 _ZERO_FLIPS = {"allow": state.ALLOW, "resample": state.RESAMPLE, "shift": state.SHIFT}
 
 
@@ -40,32 +42,34 @@ class Runner:
         rules, n, kernel = steering.prepared, task.n, task.kernel
         # Counts forget which bits are set, which matters only if the start point is special.
         table = kernel.table if type(kernel) is Unitation and start is None else None
+        self.steering, self._start, self.on_counts = steering, start, table is not None
+        self._scorer = connect(task, 0 if self.on_counts else 3 * n, compiled=not self.on_counts)
         start_ones = state.UNIFORM if rules.start_ones is None else rules.start_ones
-        self.steering, self._start = steering, start
-        self._scorer = connect(task, 3 * n, compiled=table is None)
         logs = log_factorials(n)
-        self.run = mirror(
-            state.Run(
-                n=n,
-                index=index,
-                link=steering.link,
-                controller=steering.callee,
-                port=self._scorer.port,
+        shared: dict[str, Any] = {
+            "n": n,
+            "index": index,
+            "link": steering.link,
+            "controller": steering.callee,
+            "port": self._scorer.port,
+            "variation": Random(),
+            "tie_breaking": Random(),
+            "mutation_law": CountLaw(logs),
+            "best_x": np.zeros(n, np.int32),
+            "zero_flips": _ZERO_FLIPS[rules.zero_flips],
+            "charge_copies": rules.charge_copies,
+            "mutant_competes": rules.best_mutant == "compete",
+            "keep_copies": rules.parent_copies == "keep",
+            "start_ones": start_ones if start is None else state.GIVEN_POINT,
+        }
+        self.run: state.Run = mirror(
+            CountsRun(**shared, table=table, ones_law=CountLaw(logs), zeros_law=CountLaw(logs))
+            if table is not None
+            else BitsRun(
+                **shared,
                 kernel=self._scorer.callee,
-                variation=Random(),
-                tie_breaking=Random(),
-                mutation_law=Binomial(logs),
-                crossover_law=Binomial(logs),
-                log_factorial=logs,
-                on_counts=table is not None,
                 black_box=kernel is None,
-                table=_NO_TABLE if table is None else table,
-                zero_flips=_ZERO_FLIPS[rules.zero_flips],
-                charge_copies=rules.charge_copies,
-                mutant_competes=rules.best_mutant == "compete",
-                keep_copies=rules.parent_copies == "keep",
-                start_ones=start_ones if start is None else state.GIVEN_POINT,
-                best_x=np.zeros(n, np.int32),
+                crossover_law=CountLaw(logs),
                 stale=np.zeros(n, np.int32),
             )
         )

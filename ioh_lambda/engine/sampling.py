@@ -1,7 +1,7 @@
 """Exact binomial and hypergeometric draws in constant expected time. Compiled code only."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +10,17 @@ from ioh_lambda.compiler.entry import out_of_line
 from ioh_lambda.compiler.layout import Struct
 from ioh_lambda.compiler.primitives import multiply_high
 from ioh_lambda.control.randomness import Random
-from ioh_lambda.problems.kernel import Bits
 
 Floats = NDArray[np.float64]
 
+_INVERSION, _TABLE, _REJECTION = range(3)
+
 # Inversion takes time in the mean, and its first term underflows from a mean of about 745.
-_INVERT_BELOW = 14.0
-_URN_DRAWS = 12
+_INVERT_BELOW = 12.0
 _NEGLIGIBLE = 2.0**-64
+
+# Eleven standard deviations to either side fit in the table, and reach below _NEGLIGIBLE.
+_TABLE_CELLS, _TABLE_VARIANCE, _GUIDE_CELLS = 1024, 1600.0, 128
 
 # The hat of Stadlober's ratio of uniforms: 2·sqrt(2/e) and 3 − 2·sqrt(3/e).
 _HAT_SLOPE = 2 * math.sqrt(2 / math.e)
@@ -30,27 +33,42 @@ def below(rng: Random, bound: int) -> int:
     return drawn
 
 
-def choose_front(rng: Random, items: Bits, start: int, size: int, count: int) -> None:
-    """Move a uniform subset of `count` among the `size` items at `start` to their front."""
-    if 2 * count <= size:
-        for i in range(start, start + count):
-            j = i + below(rng, start + size - i)
-            items[i], items[j] = items[j], items[i]
-    else:
-        for i in range(start + size - 1, start + count - 1, -1):
-            j = start + below(rng, i + 1 - start)
-            items[i], items[j] = items[j], items[i]
+def marked_of_few(rng: Random, total: int, marked: int, drawn: int) -> int:
+    """How many of at most four drawn items are marked. A void draw costs less than a branch."""
+    left = marked
+    for taken in range(4):
+        left -= (below(rng, total - taken) < left) & (taken < drawn)
+    return marked - left
 
 
 @dataclass
-class Binomial(Struct):
-    """A binomial law, set up once for many draws. A chance above 1/2 is drawn as its complement."""
+class CountLaw(Struct):
+    """A binomial or hypergeometric law, set up once for a known number of draws.
+
+    By symmetry a draw is `origin + direction·k`, for a k in 0..size that tends to be small. The
+    chance of k+1 over that of k is odds·(size − k)/(k + 1), and for a hypergeometric law also
+    (other − k)/(rest + k + 1).
+    """
 
     log_factorial: Floats
-    trials: int = -1
-    chance: float = 0.0
+    cumulative: Floats = field(default_factory=lambda: np.zeros(_TABLE_CELLS))
+    guide: NDArray[np.int64] = field(default_factory=lambda: np.zeros(_GUIDE_CELLS, np.int64))
+    chance: float = math.nan
+    draws: int = 0
+
+    origin: int = 0
+    direction: int = 1
+    size: int = 0
     odds: float = 0.0
-    inverted: bool = False
+    other: int = -1
+    rest: int = 0
+
+    method: int = _INVERSION
+    mean: float = 0.0
+    width: float = 0.0
+    peak: float = 0.0
+    log_odds: float = 0.0
+    table_start: int = 0
     # The chances of at most 0..4, and of exactly 5.
     to_0: float = 0.0
     to_1: float = 0.0
@@ -59,141 +77,151 @@ class Binomial(Struct):
     to_4: float = 0.0
     at_5: float = 0.0
 
-    def set(self, trials: int, chance: float) -> None:
-        if (trials == self.trials) & (chance == self.chance):
-            return
-        self.trials, self.chance = trials, chance
+    def set_binomial(self, trials: int, chance: float, draws: int) -> None:
+        if (trials != self.size) | (chance != self.chance) | (draws != self.draws):
+            self.new_binomial(trials, chance, draws)
+
+    @out_of_line
+    def new_binomial(self, trials: int, chance: float, draws: int) -> None:
+        self.size, self.chance, self.draws, self.other = trials, chance, draws, -1
+        self.origin, self.direction = (trials, -1) if chance > 0.5 else (0, 1)
         rare = min(chance, 1 - chance)
-        common = 1 - rare
+        common, mean = 1 - rare, trials * rare
         self.odds = odds = rare / common
-        self.inverted = trials * rare < _INVERT_BELOW
-        # ln(1 − rare), with the rounding of `common` put back. It is faster than log1p.
-        at_0 = math.exp(trials * (math.log(common) + ((1 - common) - rare)))
-        at_1 = at_0 * (odds * trials)
-        at_2 = at_1 * (odds * (trials - 1) * (1 / 2))
-        at_3 = at_2 * (odds * (trials - 2) * (1 / 3))
-        at_4 = at_3 * (odds * (trials - 3) * (1 / 4))
-        self.at_5 = at_4 * (odds * (trials - 4) * (1 / 5))
-        self.to_0 = at_0
-        self.to_1 = self.to_0 + at_1
-        self.to_2 = self.to_1 + at_2
-        self.to_3 = self.to_2 + at_3
-        self.to_4 = self.to_3 + at_4
+        if self.inverts(mean, draws):
+            # ln(1 − rare), with the rounding of `common` put back. It is faster than log1p.
+            at_0 = math.exp(trials * (math.log(common) + ((1 - common) - rare)))
+            self.set_first_terms(at_0, odds, odds, odds, odds, odds)
+        else:
+            self.set_around_mode(mean, mean * common, int((trials + 1) * rare), draws)
+
+    @out_of_line
+    def set_hypergeometric(self, total: int, marked: int, drawn: int, draws: int) -> None:
+        """The marked among `drawn` of `total` items."""
+        size, other = min(marked, total - marked), min(drawn, total - drawn)
+        origin, direction = (other, -1) if size != marked else (0, 1)
+        if other != drawn:
+            origin, direction = marked - origin, -direction
+        size, other = min(size, other), max(size, other)
+        rest, mean = total - size - other, size * (other / total)
+        self.origin, self.direction, self.size, self.other = origin, direction, size, other
+        self.rest, self.odds, self.chance = rest, 1.0, math.nan
+        if self.inverts(mean, draws):
+            logs = self.log_factorial
+            at_0 = math.exp((logs[total - size] - logs[total]) + (logs[total - other] - logs[rest]))
+            self.set_first_terms(
+                at_0, self.tilt(0), self.tilt(1), self.tilt(2), self.tilt(3), self.tilt(4)
+            )
+        else:
+            variance = mean * (1 - other / total) * (total - size) / (total - 1)
+            self.set_around_mode(mean, variance, (size + 1) * (other + 1) // (total + 2), draws)
+
+    def inverts(self, mean: float, draws: int) -> bool:
+        return mean < 2.5 or (mean < _INVERT_BELOW and draws < 12)
+
+    def tilt(self, k: int) -> float:
+        return self.odds if self.other < 0 else (self.other - k) / (self.rest + k + 1)
+
+    def ratio(self, k: int) -> float:
+        return self.tilt(k) * (self.size - k) / (k + 1)
+
+    def set_first_terms(
+        self, at_0: float, tilt_0: float, tilt_1: float, tilt_2: float, tilt_3: float, tilt_4: float
+    ) -> None:
+        size = self.size
+        times_1 = tilt_0 * size
+        times_2 = times_1 * (tilt_1 * (size - 1) * (1 / 2))
+        times_3 = times_2 * (tilt_2 * (size - 2) * (1 / 3))
+        times_4 = times_3 * (tilt_3 * (size - 3) * (1 / 4))
+        self.method, self.to_0 = _INVERSION, at_0
+        self.to_1 = at_0 * (1 + times_1)
+        self.to_2 = at_0 * (1 + times_1 + times_2)
+        self.to_3 = at_0 * (1 + times_1 + times_2 + times_3)
+        self.to_4 = at_0 * (1 + times_1 + times_2 + times_3 + times_4)
+        self.at_5 = at_0 * (times_4 * (tilt_4 * (size - 4) * (1 / 5)))
+
+    @out_of_line
+    def set_around_mode(self, mean: float, variance: float, mode: int, draws: int) -> None:
+        if variance < _TABLE_VARIANCE and draws >= 8 + 1.5 * math.sqrt(variance):
+            self.tabulate(mode)
+            return
+        self.method, self.mean, self.log_odds = _REJECTION, mean, math.log(self.odds)
+        self.width = _HAT_SLOPE * math.sqrt(variance + 0.5) + _HAT_BASE
+        self.peak = self.log_weight(mode)
+
+    def tabulate(self, mode: int) -> None:
+        first, term = mode, 1.0
+        while first > 0 and term > _NEGLIGIBLE:
+            first -= 1
+            term *= 1 / self.ratio(first)
+        cells, total = 0, 0.0
+        while cells < _TABLE_CELLS and (first + cells <= mode or term > _NEGLIGIBLE):
+            total += term
+            self.cumulative[cells] = total
+            term *= self.ratio(first + cells)
+            cells += 1
+        self.method, self.table_start, self.peak = _TABLE, first, total
+        self.cumulative[cells - 1] = math.inf
+        cell = 0
+        for index in range(_GUIDE_CELLS):
+            while self.cumulative[cell] <= total * (index / _GUIDE_CELLS):
+                cell += 1
+            self.guide[index] = cell
 
     def draw(self, rng: Random) -> int:
-        if self.inverted:
-            u = rng.random()
+        u = rng.random()
+        if self.method == _INVERSION:
             if u < self.to_4:  # No branch depends on which of the common values it is.
-                rare = (u >= self.to_0) + (u >= self.to_1) + (u >= self.to_2) + (u >= self.to_3)
+                k = (u >= self.to_0) + (u >= self.to_1) + (u >= self.to_2) + (u >= self.to_3)
             else:
-                rare = self.invert(u - self.to_4, 5, self.at_5)
+                k = self.invert(u - self.to_4, 5, self.at_5)
+        elif self.method == _TABLE:
+            cell = np.uint64(self.guide[np.uint64(u * _GUIDE_CELLS)])
+            cell += np.uint64(self.cumulative[cell] <= u * self.peak)
+            while self.cumulative[cell] <= u * self.peak:
+                cell += np.uint64(1)
+            k = self.table_start + np.int64(cell)  # type: ignore[assignment]
         else:
-            rare = self.reject(rng)
-        return self.trials - rare if self.chance > 0.5 else rare
+            k = self.reject(rng, u)
+        return self.origin + self.direction * k
 
     @out_of_line
     def draw_positive(self, rng: Random) -> int:
-        """A draw conditioned on not being zero."""
-        if self.inverted and self.chance <= 0.5:
+        """A binomial draw, conditioned on not being zero."""
+        if self.method == _INVERSION and self.direction > 0:
             mass = 1 - self.to_0
             if mass < 0.01:
-                mass = -math.expm1(self.trials * math.log1p(-self.chance))
-            return self.invert(rng.random() * mass, 1, self.to_0 * self.trials * self.odds)
+                mass = -math.expm1(self.size * math.log1p(-self.chance))
+            return self.invert(rng.random() * mass, 1, self.to_0 * self.ratio(0))
         drawn = 0
         while drawn == 0:
             drawn = self.draw(rng)
         return drawn
 
+    @out_of_line
     def invert(self, u: float, k: int, term: float) -> int:
         """Search upward from k, whose chance is `term`. Rounding can carry u past the last term."""
         while u >= term > _NEGLIGIBLE * u:
             u -= term
-            term *= (self.trials - k) / (k + 1) * self.odds
+            term *= self.ratio(k)
             k += 1
-        return min(k, self.trials)
+        return min(k, self.size)
+
+    def log_weight(self, k: int) -> float:
+        """The logarithm of the chance of k, up to a constant."""
+        logs, other = self.log_factorial, self.other
+        tilt = k * self.log_odds if other < 0 else -logs[other - k] - logs[self.rest + k]
+        return float(tilt - logs[k] - logs[self.size - k])
 
     @out_of_line
-    def reject(self, rng: Random) -> int:
-        rare = min(self.chance, 1 - self.chance)
-        mean, mode = self.trials * rare, int((self.trials + 1) * rare)
-        law = (self.trials, -1, 0, math.log(self.odds))
-        return _ratio_of_uniforms(rng, self.log_factorial, law, mean, mean * (1 - rare), mode)
-
-
-def hypergeometric(rng: Random, log_factorial: Floats, total: int, marked: int, drawn: int) -> int:
-    """How many of `drawn` items are marked, when `marked` of `total` are."""
-    if drawn <= 4:
-        # Four draws of which some are void cost less than a loop whose end cannot be predicted.
-        left = marked
-        for taken in range(4):
-            left -= (below(rng, total - taken) < left) & (taken < drawn)
-        return marked - left
-    if drawn <= _URN_DRAWS:
-        return _urn(rng, total, marked, drawn)
-    return _hypergeometric_of_many(rng, log_factorial, total, marked, drawn)
-
-
-def _urn(rng: Random, total: int, marked: int, drawn: int) -> int:
-    left = marked
-    for taken in range(drawn):
-        left -= below(rng, total - taken) < left
-    return marked - left
-
-
-@out_of_line
-def _hypergeometric_of_many(
-    rng: Random, log_factorial: Floats, total: int, marked: int, drawn: int
-) -> int:
-    # The law is symmetric in the two sets, and in each set and its complement.
-    a, b = min(marked, total - marked), min(drawn, total - drawn)
-    small, large = min(a, b), max(a, b)
-    mean = small * (large / total)
-    rest = total - small - large
-    if small <= _URN_DRAWS:
-        both = _urn(rng, total, large, small)
-    elif mean < _INVERT_BELOW / 2:
-        logs = log_factorial
-        at_zero = math.exp(logs[total - small] + logs[total - large] - logs[rest] - logs[total])
-        both, term = 0, 0.0
-        while term <= 0:
-            u, both, term = rng.random(), 0, at_zero
-            while u >= term > 0:
-                u -= term
-                term *= (small - both) * (large - both) / ((both + 1) * (rest + both + 1))
-                both += 1
-    else:
-        variance = mean * (1 - large / total) * (total - small) / (total - 1)
-        mode = (small + 1) * (large + 1) // (total + 2)
-        law = (small, large, rest, 0.0)
-        both = _ratio_of_uniforms(rng, log_factorial, law, mean, variance, mode)
-    if a != marked:
-        both = b - both
-    return marked - both if b != drawn else both
-
-
-def _log_weight(logs: Floats, law: tuple[int, int, int, float], k: int) -> float:
-    """The logarithm of a binomial (`large` < 0) or hypergeometric term, up to a constant."""
-    size, large, rest, log_odds = law
-    other = k * log_odds if large < 0 else -logs[large - k] - logs[rest + k]
-    return float(other - logs[k] - logs[size - k])
-
-
-def _ratio_of_uniforms(
-    rng: Random,
-    logs: Floats,
-    law: tuple[int, int, int, float],
-    mean: float,
-    variance: float,
-    mode: int,
-) -> int:
-    width = _HAT_SLOPE * math.sqrt(variance + 0.5) + _HAT_BASE
-    peak = _log_weight(logs, law, mode)
-    while True:
-        u = rng.random()
-        x = mean + 0.5 + width * (rng.random() - 0.5) / u
-        if 0 <= x < law[0] + 1:
-            k = int(x)
-            height = _log_weight(logs, law, k) - peak
-            # Accept if 2 ln u <= height. The two cheap bounds on 2 ln u settle most cases.
-            if u * (4 - u) - 3 <= height or (u * (u - height) < 1 and 2 * math.log(u) <= height):
-                return k
+    def reject(self, rng: Random, u: float) -> int:
+        while True:
+            x = self.mean + 0.5 + self.width * (rng.random() - 0.5) / u
+            if 0 <= x < self.size + 1:
+                height = self.log_weight(int(x)) - self.peak
+                # Accept if 2 ln u <= height. Two cheap bounds on 2 ln u settle most cases.
+                if u * (4 - u) - 3 <= height or (
+                    u * (u - height) < 1 and 2 * math.log(u) <= height
+                ):
+                    return int(x)
+            u = rng.random()

@@ -94,7 +94,7 @@ class Search:
         self._skipper: FastForward | None = None
         first = self.parts[-1]
         # Only compiled code is sure to keep no state outside its fields.
-        if isinstance(first, Runner) and first.run.on_counts and first.steering.is_compiled:
+        if isinstance(first, Runner) and first.on_counts and first.steering.is_compiled:
             self._skipper = FastForward(first, task, self.ledger.tally)
         self.task = task
 

@@ -1,0 +1,162 @@
+"""The counts route: on a function of the number of ones, a point is that number.
+
+A set of flips is known by its size and by how many of its bits are ones in the parent. Compiled
+code only; `&`, `|` and `choose` stand where a branch would be as random as the offspring.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ioh_lambda.compiler.branchless import choose
+from ioh_lambda.compiler.entry import out_of_line
+from ioh_lambda.engine.sampling import CountLaw, Floats, marked_of_few
+from ioh_lambda.engine.state import MUTANTS, OWN_SIZE, Run
+from ioh_lambda.engine.subsets import random_point
+
+_FEW = 4
+_SMALL_POOL = 8
+_MOST_AT_ONCE = 4096
+
+
+@dataclass(kw_only=True)
+class CountsRun(Run):
+    compiled_as = "the generation loop on counts"
+
+    table: Floats
+    ones_law: CountLaw
+    zeros_law: CountLaw
+
+    ones: int = 0
+    pool_ones: int = 0
+    top_ones: int = 0
+    last_ones: int = 0
+    best_ones: int = 0
+
+    def value(self, size: int, ones: int) -> float:
+        return float(self.table[np.uint64(self.ones + size - 2 * ones)])
+
+    @out_of_line
+    def draw_parent(self) -> float:
+        self.ones, self.last_size, self.last_ones = self.first_ones(), 0, 0
+        return self.value(0, 0)
+
+    def begin_mutants(self) -> None:
+        self.pool_ones = self.ones
+        if self.shared_size > _FEW:
+            self.ones_law.set_hypergeometric(self.n, self.ones, self.shared_size, self.left)
+
+    def begin_children(self) -> None:
+        self.pool_ones = ones = self.top_ones
+        if self.pool_size > _SMALL_POOL and self.shared_size == OWN_SIZE:
+            self.ones_law.set_binomial(ones, self.link.bias, self.left)
+            self.zeros_law.set_binomial(self.pool_size - ones, self.link.bias, self.left)
+
+    def draw_mutant(self) -> tuple[int, int]:
+        size = self.shared_size
+        if size == OWN_SIZE:
+            size = self.mutation_size()
+            if size > _FEW:
+                self.ones_law.set_hypergeometric(self.n, self.ones, size, 1)
+        if size > _FEW:
+            return size, self.ones_law.draw(self.variation)
+        return size, marked_of_few(self.variation, self.n, self.ones, size)
+
+    def draw_child(self) -> tuple[int, int]:
+        rng, pool_ones = self.variation, self.pool_ones
+        if self.pool_size > _SMALL_POOL:
+            ones = self.ones_law.draw(rng)
+            return ones + self.zeros_law.draw(rng), ones
+        size = ones = 0
+        threshold = np.int64(self.link.bias * 2.0**63)
+        for bit in range(self.pool_size):
+            taken = np.int64(rng.word() >> 1) < threshold
+            size += taken
+            ones += taken & (bit < pool_ones)
+        return size, ones
+
+    def best_of(self, count: int, sign: float, record: float) -> tuple[int, int]:
+        if self.all_alike():
+            size = self.shared_size
+            return self.repeat(count, sign, record, size, choose(size == 0, 0, self.pool_ones))
+        mutating, copies_compete = self.stage == MUTANTS, self.copies_compete()
+        copy_size, charge_copies = 0 if mutating else self.pool_size, self.charge_copies
+        top_value, top_size, top_ones, ties = (
+            self.top_value,
+            self.top_size,
+            self.top_ones,
+            self.ties,
+        )
+        last_size, last_ones = self.last_size, self.last_ones
+        drawn = charged = 0
+        count = min(count, _MOST_AT_ONCE)
+        while drawn < count:
+            size, ones = self.draw_mutant() if mutating else self.draw_child()
+            value = sign * self.value(size, ones)
+            drawn += 1
+            is_charged = charge_copies | ((size != 0) & (size != copy_size))
+            charged += is_charged
+            last_size = choose(is_charged, size, last_size)
+            last_ones = choose(is_charged, ones, last_ones)
+            # Offspring are independent, so the first of the best is a uniform choice among them.
+            admitted = copies_compete | (size != 0)
+            wins = admitted & ((value > top_value) | (ties == 0))
+            ties = choose(wins, 1, ties + (admitted & (value == top_value)))
+            top_value = choose(wins, value, top_value)
+            top_size, top_ones = choose(wins, size, top_size), choose(wins, ones, top_ones)
+            if value > record:
+                break
+        self.top_value, self.top_size, self.top_ones, self.ties = (
+            top_value,
+            top_size,
+            top_ones,
+            ties,
+        )
+        if charged:
+            self.note_last(sign, last_size, last_ones)
+        return drawn, charged
+
+    def repeat(
+        self, count: int, sign: float, record: float, size: int, ones: int
+    ) -> tuple[int, int]:
+        """Offer the same offspring `count` times."""
+        value = sign * self.value(size, ones)
+        self.top_value, self.top_size, self.top_ones = value, size, ones
+        self.ties = self.copies_compete() | (size != 0)
+        count = 1 if value > record else count
+        if not (self.charge_copies | (not self.is_copy(size))):
+            return count, 0
+        self.note_last(sign, size, ones)
+        return count, count
+
+    def note_last(self, sign: float, size: int, ones: int) -> None:
+        self.last_value, self.last_size, self.last_ones = sign * self.value(size, ones), size, ones
+
+    @out_of_line
+    def pass_failures(self, count: int, sign: float) -> tuple[int, int]:
+        """This stops before the first draw that matters, and takes that draw back."""
+        rng, fitness, free = self.variation, self.fitness, not self.charge_copies
+        passed = copies = 0
+        while passed < count:
+            before = rng.a, rng.b, rng.c, rng.counter
+            size, ones = self.draw_mutant()
+            value = sign * self.value(size, ones)
+            if (value > fitness) | ((value == fitness) & (size != 2 * ones)):
+                rng.a, rng.b, rng.c, rng.counter = before
+                break
+            passed += 1
+            copies += free & (size == 0)
+        return passed, passed - copies
+
+    def replace_parent(self, moves: bool, by_mutant: bool) -> None:
+        size = choose(by_mutant, self.pool_size, self.top_size)
+        change = choose(moves, size - 2 * choose(by_mutant, self.pool_ones, self.top_ones), 0)
+        if change:
+            self.ones += change
+
+    def remember_best(self) -> None:
+        self.best_ones = self.ones + self.last_size - 2 * self.last_ones
+
+    def reveal_points(self) -> None:
+        random_point(self.variation, self.best_x, self.best_ones)
+        random_point(self.variation, self.port.x, self.ones + self.last_size - 2 * self.last_ones)
