@@ -13,6 +13,7 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 _COMMANDS = {
     "run": ("run:run", "Run algorithms on problems, a study file or a suite."),
+    "report": ("report:report", "Write the report of a results folder."),
     "export": ("report:export", "Write a folder's runs.csv and IOHanalyzer tree again."),
     "list": ("listing:list_plugins", "Show the algorithms and problems, with their settings."),
     "expect": ("expect:expect", "Compute an expected runtime exactly."),

@@ -1,11 +1,34 @@
 """`ioh-lambda report` and `ioh-lambda export`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
 from ioh_lambda.cli.display import say
+
+
+def report(
+    folder: Path,
+    /,
+    *,
+    correction: Literal["bonferroni", "holm"] = "bonferroni",
+    alpha: float = 0.01,
+) -> None:
+    """Write the report of a results folder: report.html, and figures and tables in report/.
+
+    Parameters
+    ----------
+    folder
+        The folder that `run` wrote to. The study may still be running.
+    correction
+        The correction for comparing one algorithm with several.
+    alpha
+        The level of significance.
+    """
+    from ioh_lambda.report import write_report
+
+    say(f"report in {write_report(folder, correction=correction, alpha=alpha)}")
 
 
 def export(

@@ -119,6 +119,10 @@ def run_study(study: "Study", out: Path | None, with_report: bool, **options: An
     print_comparison(results)
     if out:
         say(f"runs in {out / 'runs.csv'}, IOHanalyzer data in {out / 'ioh'}")
+    if out and with_report and display.last and display.last.failed < display.last.total:
+        from ioh_lambda.cli.report import report
+
+        report(out)
     return _say_failures(results)
 
 

@@ -45,7 +45,7 @@ def print_comparison(results: Results) -> None:
         if len(runs):
             times, best = Runtimes(runs["evaluations"], runs["solved"]), runs["raw_best"].mean()
             row = [cell.algorithm, *_runtime_columns(times), number(best, digits=6)]
-            order = times.ert, -best if cell.maximise else best
+            order = times.standing(best, cell.maximise)
             problems.setdefault(cell.problem, []).append((*order, row))
     rows = [
         ["" if position else problem, *row]

@@ -1,1 +1,14 @@
+from .analysis import Analysis as Analysis
+from .latex import to_latex as to_latex
+from .page import write_report as write_report
+from .plots import plot_boxes as plot_boxes
+from .plots import plot_ecdf as plot_ecdf
+from .plots import plot_fixed_budget as plot_fixed_budget
+from .plots import plot_fixed_target as plot_fixed_target
+from .plots import plot_lambda as plot_lambda
+from .plots import plot_problem as plot_problem
+from .plots import plot_scaling as plot_scaling
+from .significance import compare as compare
 from .statistics import Runtimes as Runtimes
+from .style import Style as Style
+from .style import styles as styles

@@ -31,6 +31,10 @@ class Runtimes:
         """A lower bound if any run is censored."""
         return float(self.evaluations.mean())
 
+    def standing(self, mean_best: float, maximise: bool) -> tuple[float, float]:
+        """What orders algorithms, the best first: the ERT, and then the best value found."""
+        return self.ert, -mean_best if maximise else mean_best
+
     def quantile(self, share: float) -> tuple[float, bool]:
         """A quantile, interpolated as NumPy does, and whether it is only a lower bound.
 

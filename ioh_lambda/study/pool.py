@@ -32,6 +32,12 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+def leave_signals_to_parent() -> None:
+    """Ctrl-C reaches the whole process group, and the parent alone answers it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
 def run_here(jobs: dict[int, Job], backlog: Backlog, receive: Receiver) -> None:
     workshop = Workshop()
     while batch := backlog.take():
@@ -131,8 +137,7 @@ def _serve(
     pipe: Connection, jobs: dict[int, Job], workshop: Workshop, inherited: list[Connection]
 ) -> None:
     """A worker's life. It ends when the pipe does, so it never outlives the coordinator."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    leave_signals_to_parent()
     for end in inherited:
         end.close()
     # The coordinator has said all there is to say, and its display's lock may be held for good.

@@ -16,6 +16,7 @@ class Row(NamedTuple):
     best: float
     solved: bool
     seconds: float
+    raw_first: float | None
     raw_best: float
     raw_target: float | None
     best_at: int

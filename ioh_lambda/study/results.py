@@ -32,7 +32,7 @@ COLUMNS = {
     "solved": "?",
     "seconds": "f8",
 }
-_TYPES = COLUMNS | {"budget": "i8", "raw_best": "f8", "raw_target": "f8", "best_at": "i8"}
+_TYPES = COLUMNS | {"budget": "i8", "raw_first": "f8", "raw_best": "f8", "raw_target": "f8"}
 
 # A reader holds the writer up while a query is open, so long ones are made in parts.
 _ROWS_A_QUERY = 1000

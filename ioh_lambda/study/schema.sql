@@ -47,6 +47,7 @@ CREATE TABLE runs (
     best REAL NOT NULL,
     solved INTEGER NOT NULL,
     seconds REAL NOT NULL,
+    raw_first REAL,
     raw_best REAL,
     raw_target REAL,
     best_at INTEGER NOT NULL,

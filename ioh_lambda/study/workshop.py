@@ -88,11 +88,13 @@ class Workshop:
                 try:
                     self.ready(job, run)
                     self._search.on_progress = shift.on_progress
-                    shift.report.rows.append(self._run(job, run))
+                    row = self._run(job, run)
                 except (Exception, SystemExit) as error:
                     shift.raise_own_error()
                     shift.report.failures.append(Failure(job.series, run, _cause(error)))
                     self._search_key = None
+                else:
+                    shift.report.rows.append(row)
                 if time.monotonic() > shift.began + 2 * SLICE_SECONDS:
                     break
         finally:
@@ -117,6 +119,7 @@ class Workshop:
             result.best,
             result.solved,
             result.seconds,
+            None if log is None else float(log["raw_y"][0]),
             _raw_best(result) if task.logs_other_values else result.best,
             self._raw_target,
             result.best_at,
