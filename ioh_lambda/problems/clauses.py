@@ -34,11 +34,11 @@ class Clauses(Kernel):
     ) -> None:
         positions = (np.abs(literals) - 1).view(np.uint32)
         clauses = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)
+        self._list_partners(n, positions, clauses, (lengths <= _LONGEST_PAIRED)[clauses])
         # A member is 2·position and an occurrence 2·clause, each plus 1 for a negated literal.
+        self.starts, self.occurrences = by_position(n, positions, clauses << 1 | (literals < 0))
         self.members = read_only(positions << 1 | (literals < 0))
         self.member_starts = read_only(np.append(0, np.cumsum(lengths)), np.uint32)
-        self.starts, self.occurrences = by_position(n, positions, clauses << 1 | (literals < 0))
-        self._list_partners(n, positions, clauses, (lengths <= _LONGEST_PAIRED)[clauses])
         # Equal weights are stored once, which leaves more of the cache to the rest.
         self.weighted = int((weights != weights[:1]).any())
         self.weights = read_only(weights if self.weighted else weights[:1].copy())
@@ -54,10 +54,7 @@ class Clauses(Kernel):
         self, n: int, positions: Indices, clauses: Indices, paired: NDArray[np.bool_]
     ) -> None:
         """List each pair in a clause once. A long or repetitive clause always entangles."""
-        gaps = range(1, _LONGEST_PAIRED)
-        together = {gap: (clauses[:-gap] == clauses[gap:]) & paired[gap:] for gap in gaps}
-        earlier = np.concatenate([positions[:-gap][together[gap]] for gap in gaps])
-        later = np.concatenate([positions[gap:][together[gap]] for gap in gaps])
+        earlier, later = _pairs(positions, clauses, paired)
         first_marks = np.full(n, _FLIPPED, np.uint8)
         first_marks[positions[~paired]] = first_marks[later[earlier == later]] = _ENTANGLED
         self.first_marks = read_only(first_marks)
@@ -178,6 +175,16 @@ class Clauses(Kernel):
         if stop - start <= _LONGEST_PAIRED:
             for at in range(start, stop):
                 self.gains[self.members[at] >> 1] += weight
+
+
+def _pairs(
+    positions: Indices, clauses: Indices, paired: NDArray[np.bool_]
+) -> tuple[Indices, Indices]:
+    gaps = range(1, _LONGEST_PAIRED)
+    together = {gap: (clauses[:-gap] == clauses[gap:]) & paired[gap:] for gap in gaps}
+    earlier = np.concatenate([positions[:-gap][together[gap]] for gap in gaps])
+    later = np.concatenate([positions[gap:][together[gap]] for gap in gaps])
+    return earlier, later
 
 
 def _token(position: np.uint32) -> int:

@@ -61,11 +61,11 @@ FILES = {
         "4 4\n1 2 1.5\n2 3 -2\n4 3 .25\n1 4 0\n",
         lambda x: naive.cut(x, EDGES),
     ),
-    "plain": ("partition:", "078 5 0.5 40\n", lambda x: naive.heavier_side(x, [78, 5, 0.5, 40])),
+    "plain": ("partition:", "078 5 0.5 4e9\n", lambda x: naive.heavier_side(x, [78, 5, 0.5, 4e9])),
     "counted": (
         "partition:format=counted,",
-        "4\n8 5 3000000000 1\n",
-        lambda x: naive.heavier_side(x, [8, 5, 3 * 10**9, 1]),
+        "4\n8 500 300 100\n",
+        lambda x: naive.heavier_side(x, [8, 500, 300, 100]),
     ),
 }
 
@@ -149,6 +149,7 @@ def test_a_broken_hard_clause_is_worse_than_no_soft_weight_at_all(load):
         ("partition:", "5\n-7\n", "line 2: a weight is finite and not negative, not -7"),
         ("partition:", "12\n0,5\n", "line 2: a comma may part"),
         ("partition:", "1,200 3,400", "line 1: a comma may part"),
+        ("partition:", "5\n#DIV/0!\n7", "line 2: '#DIV/0!' is not a number"),
         ("partition:", "weight\n5\n", "line 1: 'weight' is not a number"),
     ],
 )  # fmt: skip

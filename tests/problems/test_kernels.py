@@ -46,7 +46,7 @@ def assert_follows(problem, definition, landmarks=(), steps=40):
         x = [rng.randrange(2) for _ in range(n)]
         assert walker.scorer.evaluate(x) == float(definition(x))
         for _ in range(steps):
-            size = rng.choice([0, 1, 1, 1, 2, 2, 3, rng.randint(0, n), n])
+            size = rng.choice([0, 1, 1, 1, 2, 2, 3, n // 32, rng.randint(0, n), n])
             flips = rng.sample(range(n), min(n, size))
             if landmarks and rng.random() < 0.4:
                 goal = rng.choice(landmarks)
@@ -116,6 +116,16 @@ def test_short_paths(name, definition, n):
     assert_follows(ioh_lambda.problem(f"{name}:n={n}"), definition, landmarks, steps=250)
 
 
+def test_single_flips_cross_both_edges_of_the_trap():
+    walker, x = Walker(ioh_lambda.problem("pt:n=400")), naive.prefix(200, 400)
+    walker.scorer.evaluate(x)
+    for position in [*range(340, 400)] * 2:
+        x[position] ^= 1
+        assert walker.ask(SCORE, [position]) == naive.pt(x)
+        walker.ask(COMMIT, [position])
+        walker.x[:] = x
+
+
 @pytest.mark.parametrize(("n", "k"), [(3, 2), (11, 2), (13, 3), (17, 4), (141, 70)])
 def test_long_paths(n, k):
     problem = ioh_lambda.problem(f"long-path:n={n},k={k}")
@@ -175,6 +185,19 @@ def test_planted_formulas(n, count, kernel):
     problem = problems.max_sat_problem(formula)
     assert type(problem.kernel) is kernel
     assert_follows(problem, lambda x: naive.max_sat(x, clauses))
+
+
+def test_flips_that_share_clauses_of_every_kind():
+    rng, n = random.Random(1), 160
+
+    def literals(length, among):
+        return [rng.choice([-1, 1]) * rng.randint(1, among) for _ in range(length)]
+
+    # The first variables have long lists of partners, and some meet themselves in a clause.
+    clauses = [(rng.randrange(99), literals(1, 30) + literals(2, n)) for _ in range(500)]
+    clauses += [(rng.choice([None, 7]), literals(length, n)) for length in [*range(9)] * 5]
+    problem = problems.max_sat_problem(formula_of(n, clauses))
+    assert_follows(problem, lambda x: naive.max_sat(x, clauses), steps=500)
 
 
 @seeded

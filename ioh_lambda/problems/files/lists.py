@@ -18,8 +18,10 @@ def read_weights(source: Source, format: ListFormat | None = None) -> NDArray[np
         if format == "counted":
             text.count(text.peek()[0], "the count", 1, LARGEST_N)
         numbers = text.numbers()
-    numbers.refuse_doubtful_comma()
     values = numbers.values
+    # A count that comes out right settles what the commas mean.
+    if format != "counted" or values[0] != len(values) - 1:
+        numbers.refuse_doubtful_comma()
     numbers.refuse((values < 0) | np.isinf(values), "a weight is finite and not negative, not {}")
     if format is None and _may_be_counted(numbers):
         raise numbers.error(

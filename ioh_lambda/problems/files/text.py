@@ -23,7 +23,8 @@ _SEPARATORS = ',;"'
 _MINUS_SIGN = "−"
 
 # A comma between two digits, on a line that parts other numbers in another way.
-_GLUED_COMMA, _OTHER_GAP = re.compile(r"\d,\d"), re.compile(r'\d(?:[\s;"]+,?|,[\s"])[\s"]*[-+]?\d')
+_GLUED_COMMA = re.compile(r"\d,\d")
+_OTHER_GAP = re.compile(r'\d,?[\s;"][\s;",]*+[-+]?\d')
 _ONE_NUMBER = re.compile(r'[\s;"]*[-+]?(?:\d+,\d+|\d{1,3}(?:[,.]\d{3})+(?:[,.]\d+)?)[\s;"]*')
 
 
@@ -39,7 +40,11 @@ class Dialect(NamedTuple):
     lone_numbers: bool = True
 
 
-PLAIN = Dialect("#%/c", re.compile(r"(?:#|//|(?<!\S)%|^[ \t]*c(?!\S)).*", re.MULTILINE))
+# A spreadsheet's failed cell, such as #N/A or #REF!, is a missing number and no comment.
+PLAIN = Dialect(
+    marks="#%/c",
+    comment=re.compile(r"(?:#(?!N/A|[A-Z/0]+[!?])|//|(?<!\S)%|^[ \t]*c(?!\S)).*", re.MULTILINE),
+)
 
 
 @dataclass
