@@ -127,7 +127,8 @@ def _cut_kernel(
 ) -> Kernel:
     """As `Quadratic`, but a pair counts when its ends differ."""
     n, edges = len(singles), len(weights)
-    if fits_packed(n, edges) and not singles.any() and np.ptp(np.abs(weights)) == 0:
+    # `Quadratic` is faster than the kernel of formulas, so packing pays for half as many terms.
+    if fits_packed(n, 2 * edges) and not singles.any() and np.ptp(np.abs(weights)) == 0:
         # −u·[the ends differ] = u·[the ends agree] − u
         at_zeros = np.zeros((edges, PLANES), bool)
         at_zeros[:, 0] = weights < 0

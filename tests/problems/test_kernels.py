@@ -155,7 +155,7 @@ def test_polynomials_of_degree_two(data, n):
 
 
 @pytest.mark.parametrize(
-    ("count", "kernel"), [(1, Packed), (256, Packed), (257, Packed), (2049, Quadratic)]
+    ("count", "kernel"), [(1, Packed), (256, Packed), (257, Packed), (1025, Quadratic)]
 )
 def test_spin_glasses_with_equal_weights(count, kernel):
     rng = random.Random(count)
