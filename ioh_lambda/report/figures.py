@@ -3,7 +3,6 @@
 import base64
 import io
 import multiprocessing
-import sys
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +10,7 @@ from pathlib import Path
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from ioh_lambda.study.pool import available_cores, leave_signals_to_parent
+from ioh_lambda.study.pool import FORKS, available_cores, leave_signals_to_parent
 
 Drawing = Callable[[], Figure]
 
@@ -27,7 +26,7 @@ def render(drawings: dict[Path, Drawing]) -> dict[Path, str]:
     """Write each PDF, and return each picture as a data URL. Drawings must read no database."""
     _pending.update(drawings)
     try:
-        if sys.platform != "linux" or len(drawings) < _FEWEST_FOR_A_POOL:
+        if not FORKS or len(drawings) < _FEWEST_FOR_A_POOL:
             return dict(zip(drawings, map(_render, drawings), strict=True))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*use of fork", DeprecationWarning)

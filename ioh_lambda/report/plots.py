@@ -100,8 +100,8 @@ def plot_problem(analysis: Analysis, problem: str) -> Figure:
 
 def plot_scaling(analysis: Analysis, setting: str, measure: str = "ert") -> Figure:
     """A column of the summary against a setting. A panel with no solved run shows the mean best."""
-    table = analysis.scaling(setting).sort_values("value", kind="stable")
-    table = table[table.groupby(["panel", "line"]).value.transform("nunique") > 1].sort_index()
+    table = analysis.scaling(setting)
+    table = table[table.groupby(["panel", "line"]).value.transform("nunique") > 1]
     looks = styles([*analysis.algorithms, *table.line])
     if not set(table.line) & set(analysis.algorithms):
         looks = styles(table.line)
@@ -116,8 +116,9 @@ def plot_scaling(analysis: Analysis, setting: str, measure: str = "ert") -> Figu
 
 
 def _scaling_panel(axes: Axes, rows: pd.DataFrame, column: str, looks: Mapping[str, Style]) -> None:
-    for name, line in rows[rows.line.isin(list(looks))].sort_values("value").groupby("line"):
-        x, style = line.value.to_numpy(), looks[name]
+    for name, style in looks.items():
+        line = rows[rows.line == name].sort_values("value")
+        x = line.value.to_numpy()
         axes.plot(x, _finite(line[column]), **_LINE, **style._asdict())
         if column == "ert":
             band = _finite(line.ert_low), _finite(line.ert_high)

@@ -50,7 +50,7 @@ def rank_test(costs: ArrayLike, rival: ArrayLike, alpha: float) -> RankTest:
 def adjusted(p: ArrayLike, correction: Correction) -> NDArray[np.float64]:
     """The p-values of one family of tests, corrected for their number."""
     values = np.asarray(p, float)
-    result = values * len(values)
+    result: NDArray[np.float64] = values * len(values)
     if correction == "holm":
         order = np.argsort(values)
         result[order] = np.maximum.accumulate(values[order] * np.arange(len(values), 0, -1))

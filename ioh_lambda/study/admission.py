@@ -5,20 +5,24 @@ import importlib.metadata
 import json
 import logging
 import platform
+import re
 import sqlite3
 from collections import defaultdict
 from typing import NamedTuple
 
 from ioh_lambda import hookspecs
+from ioh_lambda.control.controller import LOOP_SETTINGS
 from ioh_lambda.engine.optimizer import checked_seed
 from ioh_lambda.errors import InputError
 from ioh_lambda.problems.definition import FIRST_ID
+from ioh_lambda.problems.task import MOST_EVALUATIONS
 from ioh_lambda.study.design import Design
 from ioh_lambda.study.fingerprint import Fingerprint
 from ioh_lambda.study.plan import Cell, Identity
 
 logger = logging.getLogger(__name__)
 
+_COUNTING = LOOP_SETTINGS - {"start_ones"}
 _ADVICE = "Use another folder, or another label"
 
 
@@ -84,7 +88,7 @@ def _require_same_meaning(
     stored = db.execute("SELECT algorithm, problem, series FROM cells").fetchall()
     pairs = {(algorithm, problem): known[series] for algorithm, problem, series in stored}
     problems = {problem: series for (_, problem), series in pairs.items()}
-    codes = {algorithm: series.algorithm.code for (algorithm, _), series in pairs.items()}
+    algorithms = {algorithm: series for (algorithm, _), series in pairs.items()}
     for cell in cells:
         algorithm, problem = cell.algorithm.label, cell.subject.label
         if old := problems.get(problem):
@@ -93,14 +97,22 @@ def _require_same_meaning(
                 budgets = (_budget_text(key) for key in (old.budget_key, cell.budget_key))
                 message = "its runs on {!r} have {}, not {}. ".format(problem, *budgets)
                 raise InputError(message + _ADVICE)
-        if algorithm in codes:
-            old, new = pairs.get((algorithm, problem)), cell.algorithm_identity
-            before = old.algorithm if old else Identity(new.key, codes[algorithm])
-            _require_match(f"the algorithm {algorithm!r}", before, new)
+        what, new = f"the algorithm {algorithm!r}", cell.algorithm_identity
+        if old := pairs.get((algorithm, problem)):
+            _require_match(what, old.algorithm, new)
+        elif old := algorithms.get(algorithm):
+            _require_match(what, _on_any_problem(old.algorithm), _on_any_problem(new))
+
+
+def _on_any_problem(algorithm: Identity) -> Identity:
+    """Numbers may come from formulas in n. The name, the counting rules and the code may not."""
+    name, _, values = algorithm.key.partition(":")
+    rules = [one for one in re.split("[,;[]", values) if one.partition("=")[0] in _COUNTING]
+    return algorithm._replace(key=",".join([name, *rules]))
 
 
 def _budget_text(key: str) -> str:
-    return "no budget" if key == str(2**62) else f"a budget of {key.rpartition('=')[2]}"
+    return "no budget" if key == str(MOST_EVALUATIONS) else f"a budget of {key.rpartition('=')[2]}"
 
 
 def _require_match(what: str, old: Identity, new: Identity) -> None:

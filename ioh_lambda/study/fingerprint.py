@@ -10,7 +10,6 @@ import functools
 import hashlib
 import inspect
 import sys
-import textwrap
 from collections.abc import Mapping
 from types import CodeType, FunctionType
 from typing import NamedTuple
@@ -137,7 +136,9 @@ def _instructions(code: CodeType) -> bytes:
 @functools.lru_cache(maxsize=4096)
 def _source(code: CodeType) -> bytes:
     try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(code)))
+        text = inspect.getsource(code)
+        # A method's text is indented, which is valid only inside a block.
+        tree = ast.parse(f"if True:\n{text}" if text[0].isspace() else text)
     except Exception:  # Typed at a prompt, or its file has changed: inspect fails in many ways.
         return b""
     for node in ast.walk(tree):

@@ -11,7 +11,7 @@ from ioh_lambda.engine.search import Search
 from ioh_lambda.errors import InputError
 from ioh_lambda.problems.task import Budget, Task
 from ioh_lambda.settings import unknown
-from ioh_lambda.specs import whole_number
+from ioh_lambda.specs import arithmetic, whole_number
 from ioh_lambda.study.design import DEFAULT_RUNS, Design, Entry, ProblemEntry
 from ioh_lambda.study.fingerprint import Fingerprint, fingerprint
 from ioh_lambda.study.subject import Function, Subject, function_of, plain_settings
@@ -80,7 +80,7 @@ def _expanded(
         listed = design.algorithms if entry.algorithms is None else entry.algorithms
         algorithms = _algorithms(listed, design.settings | entry.settings, folder)
         stated = next(one for one in (entry.runs, design.runs, DEFAULT_RUNS) if one is not None)
-        runs = whole_number("runs", stated, {}, MOST_RUNS)
+        runs = _count_of_runs(stated)
         problems = list(choices("problem", entry, folder))
         count += len(algorithms) * len(problems)
         if count > MOST_CELLS:
@@ -88,6 +88,15 @@ def _expanded(
         budget = design.budget if entry.budget is None else entry.budget
         for problem in problems:
             yield Subject.of(problem, entry.instances), algorithms, runs, budget
+
+
+def _count_of_runs(stated: Any) -> int:
+    runs = whole_number("runs", stated, {}, MOST_RUNS)
+    if isinstance(stated, bool) or runs != (
+        arithmetic(stated, {}) if isinstance(stated, str) else stated
+    ):
+        raise InputError(f"runs must be a whole number, not {stated}")
+    return runs
 
 
 def _algorithms(entries: list[Entry], shared: dict[str, Any], folder: Path | None) -> list[Choice]:

@@ -22,6 +22,9 @@ import cloudpickle
 from ioh_lambda.study.backlog import Backlog
 from ioh_lambda.study.workshop import SLICE_SECONDS, Batch, Job, Report, Workshop
 
+# A fork starts in milliseconds and needs nothing pickled, but is safe only on Linux.
+FORKS = sys.platform == "linux"
+
 Receiver = Callable[[Report | None], None]
 
 
@@ -76,14 +79,12 @@ def run_in_pool(
 
 class _Worker:
     def __init__(self, jobs: dict[int, Job], workshop: Workshop, others: Iterable[Any]) -> None:
-        # A fork starts in milliseconds and needs nothing pickled, but is safe only on Linux.
-        forks = sys.platform == "linux"
-        context: Any = multiprocessing.get_context("fork" if forks else "spawn")
+        context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
         self.pipe, theirs = context.Pipe()
         self.batch: Batch | None = None
         self._reading = False
         given = (
-            (jobs, workshop, [self.pipe, *others]) if forks else (_ByValue(jobs), Workshop(), [])
+            (jobs, workshop, [self.pipe, *others]) if FORKS else (_ByValue(jobs), Workshop(), [])
         )
         self._process = context.Process(target=_serve, args=(theirs, *given))
         with warnings.catch_warnings():
