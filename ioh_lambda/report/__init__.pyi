@@ -1,4 +1,5 @@
 from .analysis import Analysis as Analysis
+from .analysis import Results as Results
 from .latex import to_latex as to_latex
 from .page import write_report as write_report
 from .plots import plot_boxes as plot_boxes

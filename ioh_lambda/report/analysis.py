@@ -20,7 +20,8 @@ from ioh_lambda.report.significance import (
     verdicts,
 )
 from ioh_lambda.settings import unknown
-from ioh_lambda.study.results import Results, StoredCell
+from ioh_lambda.study.results import Results as Results
+from ioh_lambda.study.results import StoredCell
 
 Source = Results | str | os.PathLike[str]
 

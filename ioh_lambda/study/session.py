@@ -106,8 +106,8 @@ class Session:
             self._store.add([], [])
         else:
             self._backlog.settle(report)
-            self._store.add(report.rows, report.failures)
             self.progress.count(report)
+            self._store.add(report.rows, report.failures)
             for row in report.rows if self._observers else ():
                 self._observe(row)
         if self._watch is not None:

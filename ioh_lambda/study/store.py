@@ -1,6 +1,7 @@
 """The one writer of a results folder."""
 
 import contextlib
+import errno
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ _COMMIT_SECONDS = 0.5
 _RESERVE_BYTES = 2**23
 _MOST_HELD_BYTES = _RESERVE_BYTES // 4
 _ROW_BYTES = 120
+_OUT_OF_SPACE = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 _INSERT = f"INSERT OR IGNORE INTO runs VALUES ({', '.join('?' * len(Row._fields))})"
 
@@ -80,13 +82,19 @@ class Store:
         reserve = self._folder / _RESERVE if self._folder else None
         try:
             if reserve:
-                with contextlib.suppress(OSError):
-                    reserve.write_bytes(bytes(_RESERVE_BYTES))
+                _set_aside(reserve)
             yield
         finally:
             if reserve:
                 reserve.unlink(missing_ok=True)
             self.commit()
+
+
+def _set_aside(reserve: Path) -> None:
+    try:
+        reserve.write_bytes(bytes(_RESERVE_BYTES))
+    except OSError:  # What little room there is may be enough for this study.
+        reserve.unlink(missing_ok=True)
 
 
 @contextlib.contextmanager
@@ -103,7 +111,9 @@ def open_store(folder: Path | None) -> Iterator[Store]:
     with exclusive(folder):
         try:
             yield Store(connect(folder, create=True), folder)
-        except sqlite3.OperationalError as error:
+        except (sqlite3.OperationalError, OSError) as error:
+            if isinstance(error, OSError) and error.errno not in _OUT_OF_SPACE:
+                raise
             raise OSError(
                 f"cannot write to {folder}: {error}. Finished runs are kept, "
                 "and the same command continues from them"
