@@ -70,7 +70,7 @@ class CountsRun(Run):
         size = ones = 0
         threshold = np.int64(self.link.bias * 2.0**63)
         for bit in range(self.pool_size):
-            taken = np.int64(rng.word() >> 1) < threshold
+            taken = bool(np.int64(rng.word() >> 1) < threshold)
             size += taken
             ones += taken & (bit < pool_ones)
         return size, ones

@@ -149,9 +149,7 @@ class FastForward:
                 (MOST_EVALUATIONS - tally.generations) // stall.most_generations,
                 patience() if patience else MOST_EVALUATIONS,
             )
-            if cycles * stall.most_generations < SKIP_COST // 10 and (
-                cycles * stall.most_evaluations < SKIP_COST or cycles <= 1
-            ):
+            if cycles * max(stall.most_evaluations, 10 * stall.most_generations) < SKIP_COST:
                 break
             generations, evaluations, breakthrough = stall.sample(self._generator, offset, cycles)
             tally.generations += generations
@@ -163,8 +161,9 @@ class FastForward:
                 self._break_through(breakthrough, new_step=patience is None)
                 break
         self._run.stall_at = tally.evaluations + SKIP_COST
-        if tally.generations > MOST_EVALUATIONS - SKIP_COST:
-            tally.budget = tally.pause_at = tally.evaluations
+        if not self._rules.charge_copies and tally.generations > MOST_EVALUATIONS - SKIP_COST:
+            # Free copies let the generations reach the ceiling first. End on a real evaluation.
+            tally.budget = tally.pause_at = min(tally.budget, tally.evaluations + 1)
 
     def _break_through(self, found: Breakthrough, new_step: bool) -> None:
         tally, link = self._tally, self._link

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ioh_lambda import registry
+from ioh_lambda.compiler.diagnosis import NotCompilable
 from ioh_lambda.control.controller import Controller
 from ioh_lambda.control.preparation import prepare
 from ioh_lambda.control.randomness import SEED_BYTES
@@ -97,6 +98,12 @@ class Search:
         if isinstance(first, Runner) and first.on_counts and first.steering.is_compiled:
             self._skipper = FastForward(first, task, self.ledger.tally)
         self.task = task
+
+    @property
+    def refusal(self) -> NotCompilable | None:
+        """Why a bound algorithm runs as plain Python, if it does."""
+        refusals = [part.refusal for part in self.parts if isinstance(part, OwnLoop)]
+        return next(filter(None, refusals + [one.refusal for one in self._steerings]), None)
 
     def begin(self, task: Task, seed: int, number: int, budget: int) -> None:
         """Set up run `number`. Its random streams depend on these arguments and `key` alone."""

@@ -15,7 +15,7 @@ from ioh_lambda.theory.elimination import Row, log_add, solve
 from ioh_lambda.theory.factorials import log_factorials
 from ioh_lambda.theory.law import Law, Levels, Winners
 from ioh_lambda.theory.machine import Branch, Machine, Node, Reaction, State, within_drift
-from ioh_lambda.theory.offspring import Floats
+from ioh_lambda.theory.offspring import Floats, Integers
 from ioh_lambda.theory.reach import Reach
 
 EVALUATIONS, GENERATIONS, ENDS, STAY, RESTARTS = range(5)
@@ -203,7 +203,7 @@ class Chain:
         values = self._open_values_above(rank)
         return any(self._machine.reaction(branch, True, value).reads_winner for value in values)
 
-    def _after_improvement(self, branch: Branch, winners: Floats, log_chances: Floats) -> Floats:
+    def _after_improvement(self, branch: Branch, winners: Integers, log_chances: Floats) -> Floats:
         """The sum over better winners of their chance times the value that follows."""
         rows, columns = np.nonzero(log_chances > -math.inf)
         levels = winners[rows]
@@ -215,7 +215,10 @@ class Chain:
             following = self._values_of(node)[levels]
         else:
             following = np.array(
-                [self._following(branch, *pair) for pair in zip(levels, columns, strict=True)]
+                [
+                    self._following(branch, *pair)
+                    for pair in zip(levels.tolist(), columns.tolist(), strict=True)
+                ]
             )
         terms = following + log_chances[rows, columns, None]
         total: Floats = np.logaddexp.reduce(terms, axis=0)

@@ -97,7 +97,7 @@ class Machine:
             if not isinstance(held, np.ndarray):
                 setattr(controller, name, value)
             elif held.flags.writeable:
-                held.flat = value
+                held.flat[:] = value
 
     def started(self, state: State, fitness: float) -> Node:
         """The node after `start`."""
