@@ -86,8 +86,8 @@ def curves_of(runs: Records, logs: Iterable[Records], scale: Scale) -> Curves:
         # The last time stands for never.
         times = np.empty(len(log) + 1)
         times[:-1], times[-1] = log["evaluations"], math.inf
-        latest = times.searchsorted(scale.times, "right") - 1
-        best[index], lam[index] = values[latest], log["lambda"][latest]
+        best[index] = values[times.searchsorted(scale.times, "right") - 1]
+        lam[index] = log["lambda"][values.searchsorted(best[index])]
         hits = times[values.searchsorted(scale.targets)]
         successes += hits < math.inf
         spent += np.minimum(hits, times[-2])

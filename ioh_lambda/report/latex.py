@@ -22,6 +22,7 @@ _SPECIAL = {
     "≤": r"$\le$",
     "≥": r"$\ge$",
 }
+_ROWS_A_PAGE = 40
 _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?!OMICRON)(\w+)")
 _CAPITALS_WITH_A_COMMAND = "ΓΔΘΛΞΠΣΥΦΨΩ"
 
@@ -39,10 +40,11 @@ def _greek(character: str) -> str:
 
 
 def tabular(header: Sequence[str], rows: Iterable[Sequence[str]], alignment: str) -> str:
-    """Cells are LaTeX already."""
+    """Cells are LaTeX already. A tabular cannot span pages, so a long table becomes several."""
     head, *body = (" & ".join(row) + r" \\" for row in (header, *rows))
-    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", head, r"\hline", *body, r"\hline"]
-    return "\n".join([*lines, r"\end{tabular}", ""])
+    top = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", head, r"\hline"]
+    pages = (body[at : at + _ROWS_A_PAGE] for at in range(0, len(body) or 1, _ROWS_A_PAGE))
+    return "\n".join("\n".join([*top, *page, r"\hline", r"\end{tabular}", ""]) for page in pages)
 
 
 def to_latex(table: pd.DataFrame) -> str:

@@ -25,6 +25,17 @@ MOST_DRAWN_PROBLEMS = 100
 MOST_TESTED_PAIRS = 20_000
 MOST_COLUMNS = 20
 _MOST_LISTED_FAILURES = 20
+# Embedding a PDF's font takes longer than drawing a page, and several files can be made at once.
+_PAGES_A_FILE = 20
+
+
+class Picture(NamedTuple):
+    url: str
+    file: str
+    page: int
+
+
+Pictures = dict[tuple[str, str], Picture]
 
 
 class Section(NamedTuple):
@@ -117,19 +128,27 @@ def _overview(analysis: Analysis, sections: list[Section]) -> str:
     return latex.tabular(header, rows, "ll" + "r" * len(names))
 
 
-def _pictures(analysis: Analysis, folder: Path) -> dict[tuple[str, str], str]:
-    """Data URLs by kind and name."""
-    drawings: dict[tuple[str, str], Drawing] = {}
-    for setting in analysis.swept_settings:
-        drawings["scaling", setting] = functools.partial(plots.plot_scaling, analysis, setting)
+def _pictures(analysis: Analysis, folder: Path) -> Pictures:
+    """The pictures by kind and name."""
+    files: dict[str, dict[tuple[str, str], Drawing]] = {}
+    for setting, name in file_names(analysis.swept_settings).items():
+        drawing = functools.partial(plots.plot_scaling, analysis, setting)
+        files[f"scaling-{name}.pdf"] = {("scaling", setting): drawing}
     if analysis.shared_problems:
-        drawings["ecdf", ""] = functools.partial(plots.plot_ecdf, analysis)
-    for problem in analysis.problems[:MOST_DRAWN_PROBLEMS]:
-        drawings["problem", problem] = functools.partial(plots.plot_problem, analysis, problem)
-    names = file_names("-".join(key) for key in drawings)
-    paths = {key: folder / f"{names['-'.join(key)]}.pdf" for key in drawings}
-    urls = render({paths[key]: drawing for key, drawing in drawings.items()})
-    return {key: urls[path] for key, path in paths.items()}
+        files["ecdf.pdf"] = {("ecdf", ""): functools.partial(plots.plot_ecdf, analysis)}
+    drawn = analysis.problems[:MOST_DRAWN_PROBLEMS]
+    for start in range(0, len(drawn), _PAGES_A_FILE):
+        problems = drawn[start : start + _PAGES_A_FILE]
+        files[f"problems-{start + 1}-{start + len(problems)}.pdf"] = {
+            ("problem", one): functools.partial(plots.plot_problem, analysis, one)
+            for one in problems
+        }
+    urls = render({folder / name: list(pages.values()) for name, pages in files.items()})
+    return {
+        key: Picture(urls[folder / name][index], name, index + 1)
+        for name, pages in files.items()
+        for index, key in enumerate(pages)
+    }
 
 
 def _tally(analysis: Analysis, sections: list[Section]) -> list[tuple[str, int, int]]:
@@ -157,7 +176,7 @@ def _html(
     analysis: Analysis,
     tables: dict[str, pd.DataFrame],
     sections: list[Section],
-    pictures: dict[tuple[str, str], str],
+    pictures: Pictures,
 ) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, ""),

@@ -1,5 +1,6 @@
 """Runs on a Dask cluster. Workers need ioh-lambda, but none of the coordinator's files."""
 
+import concurrent.futures
 import contextlib
 import importlib.metadata
 import logging
@@ -32,6 +33,7 @@ except ImportError:
 
 logger = logging.getLogger(__name__)
 
+_LOST = "the Dask scheduler is gone, or has dropped the runs. The same command continues"
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2
 # One batch runs on each thread while the next is on its way.
@@ -94,7 +96,7 @@ class _Capacity:
     def batches(self) -> int:
         if time.monotonic() > self._counted + _RECOUNT_SECONDS:
             if self._client.status != "running":
-                raise RunError("the Dask scheduler is gone; the same command continues")
+                raise RunError(_LOST)
             threads = sum(self._client.nthreads().values())
             if threads == 0 != self._threads:
                 logger.info("waiting for Dask workers")
@@ -107,6 +109,8 @@ def _reports(future: Any, batch: Batch) -> list[Report]:
         reports: list[Report] = pickle.loads(future.result())
     except distributed.KilledWorker:
         return [Report(batch, over=True, death="the Dask workers that tried it died")]
+    except concurrent.futures.CancelledError:
+        raise RunError(_LOST) from None
     except Exception as error:
         raise RunError(f"the cluster failed: {type(error).__name__}: {error}") from error
     return reports

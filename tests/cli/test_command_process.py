@@ -14,7 +14,11 @@ import ioh_lambda
 from ioh_lambda import InputError
 from ioh_lambda.study.results import Results
 
-MAIN = "import sys; from ioh_lambda.cli import main; status = main(sys.argv[1:]); "
+# A shell's background job, as the tests may be, passes on that SIGINT is ignored.
+MAIN = (
+    "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); "
+    "from ioh_lambda.cli import main; status = main(sys.argv[1:]); "
+)
 
 
 def imported_by(line):

@@ -114,14 +114,14 @@ def test_labels_stay_text(page):
     latex = (parts / "overview.tex").read_text(encoding="utf-8")
     assert r"\$a\_1\textasciicircum{}\$ \& 5\% \textbackslash{}$\lambda$" in latex
     assert "\n{[}../too large]" in latex
-    assert (parts / "problem--too-large.pdf").read_bytes().startswith(b"%PDF")
+    assert (parts / "problems-1-4.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_the_page_needs_no_other_file(page):
     text = page.read_text(encoding="utf-8")
     targets = re.findall(r'(?:src|href)="([^"]*)"', text)
     pictures = [base64.b64decode(one.partition(",")[2]) for one in targets if one[0] != "#"]
-    assert len(pictures) == len(list((page.parent / "report").glob("*.pdf"))) == 4 + 2 + 1
+    assert len(pictures) == 4 + 2 + 1
     assert all(ElementTree.fromstring(picture).tag.endswith("svg") for picture in pictures)
     assert all(f'id="{one[1:]}"' in text for one in targets if one[0] == "#")
 

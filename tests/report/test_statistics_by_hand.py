@@ -94,7 +94,7 @@ def test_curves_of_a_solved_and_a_censored_run(sign):
     assert list(curves.target_ert) == [1, (3 + 1) / 2, (3 + 5) / 2, (6 + 5) / 2, (6 + 10) / 1]
     assert list(scale.times) == list(range(1, 11))
     assert list(sign * curves.mean_best) == [0.5, 0.5, 1.5, 1.5, 2.5, 3.5, 3.5, 3.5, 3.5, 3.5]
-    assert list(curves.lambda_quartiles[1]) == [1, 1, 1.5, 1.5, 3, 6, 4, 4, 4, 6]
+    assert list(curves.lambda_quartiles[1]) == [1, 1, 1.5, 1.5, 3, 6, 4, 4, 4, 4]
     assert curves.aocc == pytest.approx(((3 * 0.5 + 5 * 1) / 10 + (4 * 0.25 + 6 * 0.75) / 10) / 2)
     assert len(LEVELS) == 20
     assert list(curves.level_times[0]) == [3] * 10 + [6] * 10
