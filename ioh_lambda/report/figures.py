@@ -48,6 +48,6 @@ def _render(file: Path) -> list[str]:
 
 def _add_page(pdf: PdfPages, figure: Figure) -> str:
     svg = io.BytesIO()
-    pdf.savefig(figure)
+    figure.savefig(pdf, format="pdf")  # type: ignore[arg-type]
     figure.savefig(svg, format="svg", metadata={"Date": None})
     return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"

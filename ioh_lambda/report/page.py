@@ -58,6 +58,7 @@ def write_report(
     folder = Path(out) if out else analysis.results.folder
     if folder is None:
         raise InputError("these results are in memory: give a folder for the report")
+    _require_nothing_to_overwrite(folder)
     tables, sections = _tables(analysis), _sections(analysis)
     folder.mkdir(parents=True, exist_ok=True)
     with replacing(folder / "report") as parts:
@@ -70,6 +71,12 @@ def write_report(
     with replacing(folder / "report.html") as draft:
         draft.write_text(_html(analysis, tables, sections, pictures), encoding="utf-8")
     return folder / "report.html"
+
+
+def _require_nothing_to_overwrite(folder: Path) -> None:
+    is_ours = (folder / "report" / "overview.tex").exists()
+    if (folder / "report").exists() and not is_ours:
+        raise InputError(f"{folder / 'report'} is no report of ours, and would be overwritten")
 
 
 def _tables(analysis: Analysis) -> dict[str, pd.DataFrame]:

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ioh_lambda.report.analysis import Analysis
+from ioh_lambda.report.contest import QUANTILES
 from ioh_lambda.report.style import Style, dress, plain, put_ticks, styles
 
 # More lines than this cannot be told apart, so only the best are drawn.
@@ -70,7 +71,8 @@ def plot_boxes(analysis: Analysis, problem: str, axes: Axes | None = None) -> Fi
     axes = axes or Figure((6.4, 4), layout="constrained").subplots()
     for row, name in enumerate(names):
         values = contest.runs[name]["evaluations" if contest.by_runtime else "raw_best"]
-        low, q25, median, q75, high = np.quantile(values, (0.05, 0.25, 0.5, 0.75, 0.95))
+        with np.errstate(invalid="ignore"):  # A problem may return infinity, which is not drawn.
+            low, q25, median, q75, high = _finite(np.quantile(values, list(QUANTILES.values())))
         colour, marker = looks[name].color, looks[name].marker
         top, bottom = row - 0.3, row + 0.3
         box = [q25, q75, q75, q25, q25], [top, top, bottom, bottom, top]

@@ -48,7 +48,7 @@ def styles(algorithms: Iterable[str]) -> dict[str, Style]:
 
 def plain(label: str, longest: int = _LONGEST_LABEL) -> str:
     """A label on one short line, which Matplotlib does not take for mathematics."""
-    text = " ".join(label.split())
+    text = "".join(filter(str.isprintable, " ".join(label.split())))
     if len(text) > longest:
         text = f"{text[: longest // 2]}…{text[1 - longest // 2 :]}"
     return text.replace("$", r"\$")

@@ -12,6 +12,7 @@ from ioh_lambda.study.workshop import SLICE_SECONDS, Batch, Report
 # The first death may have come from outside. The second is blamed on the run.
 _MOST_DEATHS = 2
 _LARGEST_BATCH = 2000
+_TRIAL_SECONDS = 5
 
 
 @dataclass
@@ -19,6 +20,7 @@ class _Queue:
     waiting: deque[Batch]
     finished: int = 0
     seconds: float = 0.0
+    has_its_turn: bool = False
 
     @property
     def seconds_a_run(self) -> float:
@@ -32,7 +34,10 @@ class _Queue:
 
 
 class Backlog:
-    """Each series is tried once, and then the slowest go first, so that short runs fill the end."""
+    """Each series is tried for a while. Then the slowest go first, so short runs fill the end.
+
+    A worker stays with its series where it can: a change means building an instance and tables.
+    """
 
     def __init__(self, missing: Mapping[int, list[range]]) -> None:
         self._queues = {
@@ -44,8 +49,9 @@ class Backlog:
         self._heap: list[tuple[float, int]] = []
         self._listed: set[int] = set()
 
-    def take(self) -> Batch | None:
-        series = self._untried.popleft() if self._untried else self._slowest()
+    def take(self, last: Batch | None = None) -> Batch | None:
+        """The next batch for a worker that has just ended `last`."""
+        series = self._next_series(last)
         if series is None:
             return None
         queue = self._queues[series]
@@ -55,13 +61,22 @@ class Backlog:
         self._list(series)
         return batch._replace(runs=batch.runs[:size])
 
+    def _next_series(self, last: Batch | None) -> int | None:
+        if last is not None:
+            queue = self._queues[last.series]
+            if queue.waiting and (queue.has_its_turn or queue.seconds < _TRIAL_SECONDS):
+                return last.series
+        return self._untried.popleft() if self._untried else self._slowest()
+
     def _slowest(self) -> int | None:
         while self._heap:
             priority, series = heapq.heappop(self._heap)
             self._listed.remove(series)
-            # A series listed before its first run ended is put in its proper place.
-            if not math.isinf(priority) or not self._queues[series].finished:
+            queue = self._queues[series]
+            if queue.waiting and priority == -queue.seconds_a_run:
+                queue.has_its_turn = True
                 return series
+            # Runs have ended since it was listed, so its place may be another.
             self._list(series)
         return None
 

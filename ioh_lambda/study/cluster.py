@@ -64,10 +64,11 @@ def run_on_cluster(jobs: dict[int, Job], backlog: Backlog, receive: Receiver, cl
     sent: dict[Subject, Any] = {}
     flying: dict[Any, Batch] = {}
     landed: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    capacity = _Capacity(client)
+    capacity, last = _Capacity(client), None
     try:
         while True:
-            while len(flying) < capacity.batches() and (batch := backlog.take()):
+            while len(flying) < capacity.batches() and (batch := backlog.take(last)):
+                last = None
                 subject = jobs[batch.series].subject
                 if subject not in sent:
                     sent[subject] = client.submit(_keep, pickle.dumps(parcels[subject]), pure=False)
@@ -79,7 +80,8 @@ def run_on_cluster(jobs: dict[int, Job], backlog: Backlog, receive: Receiver, cl
                 return
             with contextlib.suppress(queue.Empty):
                 future = landed.get(timeout=SLICE_SECONDS)
-                for report in _reports(future, flying.pop(future)):
+                last = flying.pop(future)
+                for report in _reports(future, last):
                     receive(report)
             receive(None)
     finally:

@@ -42,8 +42,8 @@ def leave_signals_to_parent() -> None:
 
 
 def run_here(jobs: dict[int, Job], backlog: Backlog, receive: Receiver) -> None:
-    workshop = Workshop()
-    while batch := backlog.take():
+    workshop, batch = Workshop(), None
+    while batch := backlog.take(batch):
         workshop.perform(jobs[batch.series], batch, receive)
 
 
@@ -55,7 +55,10 @@ def run_in_pool(
     try:
         while True:
             idle = [worker for worker in workers.values() if worker.batch is None]
-            while (idle or len(workers) < size) and (batch := backlog.take()):
+            while idle or len(workers) < size:
+                batch = backlog.take(idle[-1].last if idle else None)
+                if batch is None:
+                    break
                 worker = idle.pop() if idle else _Worker(jobs, workshop, workers)
                 workers[worker.pipe] = worker
                 worker.assign(batch)
@@ -82,6 +85,7 @@ class _Worker:
         context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
         self.pipe, theirs = context.Pipe()
         self.batch: Batch | None = None
+        self.last: Batch | None = None
         self._reading = False
         given = (
             (jobs, workshop, [self.pipe, *others]) if FORKS else (_ByValue(jobs), Workshop(), [])
@@ -93,7 +97,7 @@ class _Worker:
         theirs.close()
 
     def assign(self, batch: Batch) -> None:
-        self.batch = batch
+        self.batch = self.last = batch
         with contextlib.suppress(OSError):  # It is dead, which `report` finds out.
             self.pipe.send(batch)
 

@@ -30,3 +30,8 @@ class Failure(NamedTuple):
     series: int
     run: int
     cause: str
+
+
+def storable(text: str) -> str:
+    """A file name that is not UTF-8 reaches Python as text that SQLite refuses."""
+    return text.encode(errors="backslashreplace").decode()

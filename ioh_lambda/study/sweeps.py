@@ -16,6 +16,7 @@ from ioh_lambda.errors import InputError
 from ioh_lambda.settings import Configurable, unknown
 from ioh_lambda.specs import parse
 from ioh_lambda.study.design import Entry
+from ioh_lambda.study.records import storable
 
 MOST_CELLS = 100_000
 
@@ -39,7 +40,7 @@ def choices(kind: registry.Kind, entry: Entry, folder: Path | None) -> Iterator[
         return
     plugin, typed = _configure(kind, entry.spec, folder), registry.label(entry.spec)
     for values in _points(entry.sweep, typed):
-        spec = extended(typed, values)
+        spec = storable(extended(typed, values))
         swept = with_settings(plugin, values, typed)
         yield Choice(_label(entry, spec, values), spec, _located(swept, folder))
 

@@ -12,7 +12,7 @@ from ioh_lambda.engine.result import Result
 from ioh_lambda.engine.search import Search
 from ioh_lambda.errors import InputError, RunError
 from ioh_lambda.problems.task import Budget, Task
-from ioh_lambda.study.records import Failure, Row
+from ioh_lambda.study.records import Failure, Row, storable
 from ioh_lambda.study.subject import Subject, raw_target
 
 # A worker reports this often, and hands back a batch that has taken so long.
@@ -91,7 +91,7 @@ class Workshop:
                     row = self._run(job, run)
                 except (Exception, SystemExit) as error:
                     shift.raise_own_error()
-                    shift.report.failures.append(Failure(job.series, run, _cause(error)))
+                    shift.report.failures.append(Failure(job.series, run, storable(_cause(error))))
                     self._search_key = None
                 else:
                     shift.report.rows.append(row)

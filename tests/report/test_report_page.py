@@ -145,3 +145,11 @@ def test_the_page_opens_in_a_browser(page, tmp_path):
     flags += [f"--user-data-dir={tmp_path}/profile", "--window-size=1280,900", "--dump-dom"]
     dom = subprocess.run([BROWSER, *flags, copy.as_uri()], capture_output=True, timeout=120).stdout
     assert b"<title>Who won where|7|true|1</title>" in dom
+
+
+def test_someone_elses_report_folder_is_not_replaced(results, tmp_path):
+    (tmp_path / "report").mkdir()
+    (tmp_path / "report/thesis.tex").touch()
+    with pytest.raises(InputError, match="would be overwritten"):
+        report.write_report(results, tmp_path)
+    assert (tmp_path / "report/thesis.tex").exists()

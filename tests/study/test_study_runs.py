@@ -112,15 +112,15 @@ def test_a_death_is_blamed_on_the_run_only_if_it_happens_again(tmp_path):
     ]
 
 
-def test_slow_series_go_first_and_fast_ones_in_large_batches():
-    backlog = Backlog({1: [range(1, 1001)], 2: [range(1, 4)]})
-    order = []
-    while batch := backlog.take():
+def test_quick_series_end_in_their_trial_and_then_the_slowest_go_first():
+    backlog = Backlog({1: [range(1, 3)], 2: [range(1, 1001)], 3: [range(1, 4)]})
+    order, batch = [], None
+    while batch := backlog.take(batch):
         order.append((batch.series, len(batch.runs)))
-        row = Row(*[0] * len(Row._fields))._replace(seconds=(0, 1e-5, 10)[batch.series])
+        row = Row(*[0] * len(Row._fields))._replace(seconds=(0, 10, 1e-5, 100)[batch.series])
         done = batch._replace(runs=range(0))
         backlog.settle(Report(done, [row] * len(batch.runs), over=True))
-    assert order == [(1, 1), (2, 1), (2, 1), (2, 1), (1, 8), (1, 72), (1, 648), (1, 271)]
+    assert order == [(1, 1), (2, 1), (2, 8), (2, 72), (2, 648), (2, 271), *[(3, 1)] * 3, (1, 1)]
 
 
 def test_ctrl_c_keeps_and_exports_the_finished_runs(tmp_path):
