@@ -58,6 +58,7 @@ class ProgressDisplay(contextlib.ExitStack):
     def _begin(self, progress: "Progress") -> None:
         self.close()
         self.last, self._began = progress, time.monotonic()
+        self._shown = self._began
         stored = f", of which {progress.stored:,} are stored already" if progress.stored else ""
         say(f"{plural(progress.total, 'run')} with seed {progress.seed}{stored}")
         if sys.stderr.isatty():
@@ -75,6 +76,7 @@ class ProgressDisplay(contextlib.ExitStack):
             )
             self.enter_context(self._bar)
             self._bar.add_task("", total=progress.total)
+            self._show(progress)
 
     def _show(self, progress: "Progress") -> None:
         failed = f", {progress.failed:,} failed" if progress.failed else ""

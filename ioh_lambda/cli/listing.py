@@ -1,7 +1,6 @@
 """`ioh-lambda list`."""
 
 import inspect
-import sys
 import typing
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -70,7 +69,18 @@ def _print_one(name: str) -> None:
         owner = f" from {plugins.find(kind, bare).owner}" if kinds else ""
         print(f"{bare}: {kind}{owner}\n\n{inspect.cleandoc(cls.__doc__ or '')}\n\nSettings")
         _print_settings(cls.declared_settings())
-        sys.stdout.flush()
+        if kind == "algorithm":
+            _print_abilities(name)
+
+
+def _print_abilities(name: str) -> None:
+    from ioh_lambda.testing import abilities
+
+    print(flush=True)
+    try:
+        print(*abilities(name), sep="\n")
+    except InputError as error:  # It may have a setting without a default.
+        print(f"Give its settings, as in a spec, to see whether it is compiled ({error}).")
 
 
 def _print_settings(settings: "Mapping[str, Setting]") -> None:

@@ -96,5 +96,7 @@ def test_list_shows_every_plugin_with_its_settings(call):
     names = {line.split(":")[0].strip() for line in call("list")[1].splitlines()}
     for kind in ("algorithm", "problem"):
         assert names >= set(registry.installed().names(kind))
-    assert "the largest λ (at least 1, at most n)" in call("list capping")[1]
+    capping = call("list capping")[1]
+    assert "the largest λ (at least 1, at most n)" in capping
+    assert "compiled: yes" in capping
     assert "did you mean 'jump'" in call("list jmup")[2]
