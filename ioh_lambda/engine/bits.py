@@ -47,28 +47,50 @@ class BitsRun(Run):
         if self.shared_size == OWN_SIZE:
             self.crossover_law.set_binomial(self.pool_size, self.link.bias, self.left)
 
-    def best_of(self, count: int, sign: float, record: float) -> tuple[int, int]:
-        """This draws one offspring, so that a logger or a slow kernel never waits for the books."""
+    def best_of(self, count: int, sign: float, record: float, fuel: int) -> tuple[int, int, int]:
+        drawn = total = work = 0
+        while drawn < count and work < fuel:
+            value, size, charged = self.draw(sign)
+            self.offer(value, size)
+            drawn, total = drawn + 1, total + charged
+            work += 1 + size
+            if not value <= record:
+                break
+            if self.all_alike() and not (charged and self.black_box):
+                return count, count * charged, work
+        return drawn, total, work
+
+    @out_of_line
+    def series(self, count: int, sign: float, accept_ties: bool) -> tuple[int, int]:
+        drawn = total = 0
+        while True:
+            value, size, charged = self.draw(sign)
+            drawn, total = drawn + 1, total + charged
+            if drawn == count or not value <= self.fitness:
+                self.offer(value, size)
+                return drawn, total
+            if (value == self.fitness) & (size > 0) & accept_ties:
+                self.move(0, size)
+
+    def draw(self, sign: float) -> tuple[float, int, bool]:
+        """One offspring's value and flips, which are at the front of the pool, and its charge."""
         size = self.shared_size
         if size == OWN_SIZE:
             mutating = self.stage == MUTANTS
             size = self.mutation_size() if mutating else self.crossover_law.draw(self.variation)
-        choose_front(self.variation, self.port.positions, self.pool_start, self.pool_size, size)
-        is_copy = self.is_copy(size)
-        charged = self.charge_copies or not is_copy
-        must_call = charged and self.black_box
-        if is_copy and not must_call:
-            value = self.mutant_value if size else self.fitness
+        charged = True
+        if self.is_copy(size) and not (self.charge_copies and self.black_box):
+            value, charged = self.mutant_value if size else self.fitness, self.charge_copies
         else:
+            choose_front(self.variation, self.port.positions, self.pool_start, self.pool_size, size)
             value = sign * self.ask_kernel(SCORE, self.pool_start, size)
         if charged:
             self.last_value, self.last_start, self.last_size = value, self.pool_start, size
-        if size or self.copies_compete():
-            self.offer(value, size)
-        count = count if self.all_alike() and not must_call and value <= record else 1
-        return count, count * charged
+        return value, size, charged
 
     def offer(self, value: float, size: int) -> None:
+        if not (size or self.copies_compete()):
+            return
         if self.ties == 0 or value > self.top_value:
             self.ties = 1
         elif value < self.top_value or self.all_alike():
@@ -85,9 +107,12 @@ class BitsRun(Run):
     def replace_parent(self, moves: bool, by_mutant: bool) -> None:
         if moves:
             start = self.pool_start if by_mutant else self.pool_start + self.n
-            size = self.pool_size if by_mutant else self.top_size
-            self.ask_kernel(COMMIT, start, size)
-            self.flip(self.port.x, start, size)
+            self.move(start, self.pool_size if by_mutant else self.top_size)
+
+    @out_of_line
+    def move(self, start: int, size: int) -> None:
+        self.ask_kernel(COMMIT, start, size)
+        self.flip(self.port.x, start, size)
 
     @out_of_line
     def remember_best(self) -> None:

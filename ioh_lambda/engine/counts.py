@@ -10,13 +10,14 @@ import numpy as np
 
 from ioh_lambda.compiler.branchless import choose
 from ioh_lambda.compiler.entry import out_of_line
-from ioh_lambda.engine.sampling import CountLaw, Floats, marked_of_few
+from ioh_lambda.engine.sampling import CountLaw, Floats, marked_of, marked_of_few
 from ioh_lambda.engine.state import MUTANTS, OWN_SIZE, Run
 from ioh_lambda.engine.subsets import random_point
 
 _FEW = 4
+# Drawing this many bits one by one costs about as much as setting up their law.
+_URN_WORK = 24
 _SMALL_POOL = 8
-_MOST_AT_ONCE = 4096
 
 
 @dataclass(kw_only=True)
@@ -28,6 +29,7 @@ class CountsRun(Run):
     zeros_law: CountLaw
 
     ones: int = 0
+    urn_draws: int = 0
     pool_ones: int = 0
     top_ones: int = 0
     last_ones: int = 0
@@ -43,7 +45,8 @@ class CountsRun(Run):
 
     def begin_mutants(self) -> None:
         self.pool_ones = self.ones
-        if self.shared_size > _FEW:
+        self.urn_draws = _URN_WORK // self.left if self.shared_size > _FEW else _URN_WORK
+        if self.shared_size > max(self.urn_draws, _FEW):
             self.ones_law.set_hypergeometric(self.n, self.ones, self.shared_size, self.left)
 
     def begin_children(self) -> None:
@@ -53,14 +56,14 @@ class CountsRun(Run):
             self.zeros_law.set_binomial(self.pool_size - ones, self.link.bias, self.left)
 
     def draw_mutant(self) -> tuple[int, int]:
-        size = self.shared_size
-        if size == OWN_SIZE:
-            size = self.mutation_size()
-            if size > _FEW:
-                self.ones_law.set_hypergeometric(self.n, self.ones, size, 1)
-        if size > _FEW:
-            return size, self.ones_law.draw(self.variation)
-        return size, marked_of_few(self.variation, self.n, self.ones, size)
+        size = self.mutation_size() if self.shared_size == OWN_SIZE else self.shared_size
+        if size <= _FEW:
+            return size, marked_of_few(self.variation, self.n, self.ones, size)
+        if size <= self.urn_draws:
+            return size, marked_of(self.variation, self.n, self.ones, size)
+        if self.shared_size == OWN_SIZE:
+            self.ones_law.set_hypergeometric(self.n, self.ones, size, 1)
+        return size, self.ones_law.draw(self.variation)
 
     def draw_child(self) -> tuple[int, int]:
         rng, pool_ones = self.variation, self.pool_ones
@@ -75,10 +78,12 @@ class CountsRun(Run):
             ones += taken & (bit < pool_ones)
         return size, ones
 
-    def best_of(self, count: int, sign: float, record: float) -> tuple[int, int]:
+    def best_of(self, count: int, sign: float, record: float, fuel: int) -> tuple[int, int, int]:
         if self.all_alike():
             size = self.shared_size
-            return self.repeat(count, sign, record, size, choose(size == 0, 0, self.pool_ones))
+            ones = choose(size == 0, 0, self.pool_ones)
+            drawn, charged = self.repeat(count, sign, record, size, ones)
+            return drawn, charged, 1
         mutating, copies_compete = self.stage == MUTANTS, self.copies_compete()
         copy_size, charge_copies = 0 if mutating else self.pool_size, self.charge_copies
         top_value, top_size, top_ones, ties = (
@@ -89,7 +94,7 @@ class CountsRun(Run):
         )
         last_size, last_ones = self.last_size, self.last_ones
         drawn = charged = 0
-        count = min(count, _MOST_AT_ONCE)
+        count = min(count, fuel)
         while drawn < count:
             size, ones = self.draw_mutant() if mutating else self.draw_child()
             value = sign * self.value(size, ones)
@@ -114,7 +119,7 @@ class CountsRun(Run):
         )
         if charged:
             self.note_last(sign, last_size, last_ones)
-        return drawn, charged
+        return drawn, charged, drawn
 
     def repeat(
         self, count: int, sign: float, record: float, size: int, ones: int
@@ -133,20 +138,18 @@ class CountsRun(Run):
         self.last_value, self.last_size, self.last_ones = sign * self.value(size, ones), size, ones
 
     @out_of_line
-    def pass_failures(self, count: int, sign: float) -> tuple[int, int]:
-        """This stops before the first draw that matters, and takes that draw back."""
-        rng, fitness, free = self.variation, self.fitness, not self.charge_copies
-        passed = copies = 0
-        while passed < count:
-            before = rng.a, rng.b, rng.c, rng.counter
+    def series(self, count: int, sign: float, accept_ties: bool) -> tuple[int, int]:
+        fitness, free = self.fitness, not self.charge_copies
+        drawn = copies = size = ones = 0
+        while drawn < count:
             size, ones = self.draw_mutant()
             value = sign * self.value(size, ones)
-            if (value > fitness) | ((value == fitness) & (size != 2 * ones)):
-                rng.a, rng.b, rng.c, rng.counter = before
-                break
-            passed += 1
+            drawn += 1
             copies += free & (size == 0)
-        return passed, passed - copies
+            if (value > fitness) | ((value == fitness) & (size != 2 * ones)):
+                break
+        self.repeat(1, sign, fitness, size, ones)
+        return drawn, drawn - copies
 
     def replace_parent(self, moves: bool, by_mutant: bool) -> None:
         size = choose(by_mutant, self.pool_size, self.top_size)

@@ -86,7 +86,7 @@ def _generation(run: Run, tally: Tally) -> bool:
     if run.stage == GENERATION:
         _begin_mutation(run)
         if link.patience > 2 and (link.mutants == 1) & (link.children == 0):
-            _pass_failures(run, tally)
+            _series(run, tally)
     while True:
         if not _breed(run, tally) or run.pause_after_phase:
             tally.generations += tally.over
@@ -110,21 +110,21 @@ def _begin_mutation(run: Run) -> None:
     run.begin_mutants()
 
 
-def _pass_failures(run: Run, tally: Tally) -> None:
-    """Leave the last generation before any limit alone. The run is the same without this."""
+def _series(run: Run, tally: Tally) -> None:
+    """Many generations of one mutant in a short loop. The run is the same without this."""
     link = run.link
     spent = link.evaluations if link.patience_in_evaluations else link.generations
+    work = 1 + int(link.flips + link.rate * run.n)
     room = min(
-        int(min(link.patience - spent, 2.0**20)),
+        int(min(link.patience - spent, tally.fuel // work)),
         min(tally.pause_at, run.stall_at) - tally.evaluations,
         run.pause_generation - tally.generations,
     )
-    generations, evaluations = run.pass_failures(0 if run.all_alike() else room - 1, tally.sign)
-    link.generations += generations
-    tally.generations += generations
-    link.evaluations += evaluations
-    tally.evaluations += evaluations
-    tally.fuel -= generations
+    if room > 1 and not (run.all_alike() or run.pause_after_phase):
+        drawn, charged = run.series(room, tally.sign, link.accept_ties != 0)
+        link.generations += drawn - 1
+        tally.generations += drawn - 1
+        _account(run, tally, 1, charged, drawn * work)
 
 
 def _begin_crossover(run: Run) -> None:
@@ -142,12 +142,16 @@ def _breed(run: Run, tally: Tally) -> bool:
         room = tally.pause_at - tally.evaluations
         if room <= 0:
             return False
-        drawn, charged = run.best_of(min(run.left, room), tally.sign, tally.best)
-        run.left -= drawn
-        if charged:
-            _charge(run, tally, charged)
-        tally.spend(1 + run.last_size + min(drawn, 4096))
+        drawn, charged, work = run.best_of(min(run.left, room), tally.sign, tally.best, tally.fuel)
+        _account(run, tally, drawn, charged, work)
     return True
+
+
+def _account(run: Run, tally: Tally, offspring: int, charged: int, work: int) -> None:
+    run.left -= offspring
+    if charged:
+        _charge(run, tally, charged)
+    tally.spend(work)
 
 
 def _charge(run: Run, tally: Tally, count: int) -> None:

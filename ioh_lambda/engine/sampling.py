@@ -33,8 +33,17 @@ def below(rng: Random, bound: int) -> int:
     return drawn
 
 
+@out_of_line
+def marked_of(rng: Random, total: int, marked: int, drawn: int) -> int:
+    """How many of the drawn items are marked, one by one."""
+    left = marked
+    for taken in range(drawn):
+        left -= below(rng, total - taken) < left
+    return marked - left
+
+
 def marked_of_few(rng: Random, total: int, marked: int, drawn: int) -> int:
-    """How many of at most four drawn items are marked. A void draw costs less than a branch."""
+    """The same for at most four items. A void draw costs less than a branch."""
     left = marked
     for taken in range(4):
         left -= (below(rng, total - taken) < left) & (taken < drawn)

@@ -111,20 +111,21 @@ class Run(Struct):
         """The phase's best offspring becomes the pool."""
         raise NotImplementedError
 
-    def best_of(self, count: int, sign: float, record: float) -> tuple[int, int]:
+    def best_of(self, count: int, sign: float, record: float, fuel: int) -> tuple[int, int, int]:
         """Draw offspring and keep a uniform choice among the best of the phase.
 
-        Stop after `count`, or sooner, and at once after one whose value is not at most `record`.
-        Return how many were drawn and how many of them are charged.
+        Stop after `count`, when the work reaches `fuel`, or after a value that is not at most
+        `record`. Return how many were drawn, how many of them are charged, and the work.
         """
         raise NotImplementedError
 
-    def pass_failures(self, count: int, sign: float) -> tuple[int, int]:
-        """Get past up to `count` generations of one mutant that change nothing, as `best_of` would.
+    def series(self, count: int, sign: float, accept_ties: bool) -> tuple[int, int]:
+        """Make up to `count` generations of one mutant, and stop at one that improves.
 
-        Return how many there were and how many of them are charged.
+        The last mutant is left as the phase's best, for the loop to select. Return how many were
+        drawn and how many of them are charged.
         """
-        return 0, 0
+        raise NotImplementedError
 
     def replace_parent(self, moves: bool, by_mutant: bool) -> None:
         """If it moves, flip the bits of the phase's best offspring, or else all of the pool."""

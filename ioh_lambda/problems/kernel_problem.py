@@ -72,9 +72,10 @@ class KernelProblem(ioh.problem.IntegerSingleObjective):  # type: ignore[misc]
 
     def account_for(self, evaluations: int, best: Bits, last: Bits) -> None:
         """Bring `state` up to date after a run that used the kernel."""
-        for x in (best, last)[:evaluations]:
+        shown = [best] if last is best else [best, last]
+        for x in shown:
             self(x)
-        self._unseen += max(evaluations - 2, 0)
+        self._unseen += evaluations - len(shown)
 
     @property
     def state(self) -> Any:
