@@ -4,6 +4,7 @@ A set of flips is known by its size and by how many of its bits are ones in the 
 code only; `&`, `|` and `choose` stand where a branch would be as random as the offspring.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,11 +26,14 @@ class CountsRun(Run):
     compiled_as = "the generation loop on counts"
 
     table: Floats
+    # Added to the value of a child that differs from the parent, and of one that does not.
+    handicap: Floats
     ones_law: CountLaw
     zeros_law: CountLaw
 
     ones: int = 0
     urn_draws: int = 0
+    rivals: int = 0
     pool_ones: int = 0
     top_ones: int = 0
     last_ones: int = 0
@@ -44,13 +48,14 @@ class CountsRun(Run):
         return self.value(0, 0)
 
     def begin_mutants(self) -> None:
-        self.pool_ones = self.ones
+        self.pool_ones, self.top_value = self.ones, -math.inf
         self.urn_draws = _URN_WORK // self.left if self.shared_size > _FEW else _URN_WORK
         if self.shared_size > max(self.urn_draws, _FEW):
             self.ones_law.set_hypergeometric(self.n, self.ones, self.shared_size, self.left)
 
     def begin_children(self) -> None:
         self.pool_ones = ones = self.top_ones
+        self.top_value, self.rivals = -math.inf, 0
         if self.pool_size > _SMALL_POOL and self.shared_size == OWN_SIZE:
             self.ones_law.set_binomial(ones, self.link.bias, self.left)
             self.zeros_law.set_binomial(self.pool_size - ones, self.link.bias, self.left)
@@ -84,42 +89,40 @@ class CountsRun(Run):
             ones = choose(size == 0, 0, self.pool_ones)
             drawn, charged = self.repeat(count, sign, record, size, ones)
             return drawn, charged, 1
-        mutating, copies_compete = self.stage == MUTANTS, self.copies_compete()
-        copy_size, charge_copies = 0 if mutating else self.pool_size, self.charge_copies
-        top_value, top_size, top_ones, ties = (
-            self.top_value,
-            self.top_size,
-            self.top_ones,
-            self.ties,
-        )
-        last_size, last_ones = self.last_size, self.last_ones
-        drawn = charged = 0
-        count = min(count, fuel)
+        if self.stage == MUTANTS:
+            return self.scan(min(count, fuel), sign, record, True)
+        return self.scan(min(count, fuel), sign, record, False)
+
+    def scan(self, count: int, sign: float, record: float, mutating: bool) -> tuple[int, int, int]:
+        """Offspring are independent, so the first of the best is a uniform choice among them."""
+        top_value, top_size, top_ones = self.top_value, self.top_size, self.top_ones
+        drawn = copies = rivals = size = ones = 0
         while drawn < count:
             size, ones = self.draw_mutant() if mutating else self.draw_child()
-            value = sign * self.value(size, ones)
             drawn += 1
-            is_charged = charge_copies | ((size != 0) & (size != copy_size))
-            charged += is_charged
-            last_size = choose(is_charged, size, last_size)
-            last_ones = choose(is_charged, ones, last_ones)
-            # Offspring are independent, so the first of the best is a uniform choice among them.
-            admitted = copies_compete | (size != 0)
-            wins = admitted & ((value > top_value) | (ties == 0))
-            ties = choose(wins, 1, ties + (admitted & (value == top_value)))
-            top_value = choose(wins, value, top_value)
+            value = sign * self.value(size, ones)
+            if not mutating:
+                value += self.handicap[np.uint64(size == 0)]
+                rivals += value == self.mutant_value
+            wins = value > top_value
+            top_value = value if wins else top_value
             top_size, top_ones = choose(wins, size, top_size), choose(wins, ones, top_ones)
+            if not self.charge_copies:
+                free = self.is_copy(size)
+                copies += free
+                self.last_size = choose(free, self.last_size, size)
+                self.last_ones = choose(free, self.last_ones, ones)
             if value > record:
                 break
-        self.top_value, self.top_size, self.top_ones, self.ties = (
-            top_value,
-            top_size,
-            top_ones,
-            ties,
-        )
-        if charged:
-            self.note_last(sign, last_size, last_ones)
-        return drawn, charged, drawn
+        self.top_value, self.top_size, self.top_ones = top_value, top_size, top_ones
+        self.rivals += rivals
+        # Only a tie with the best mutant needs the number of equally good children.
+        self.ties = max(self.rivals, top_value > -math.inf)
+        if self.charge_copies:
+            self.note_last(sign, size, ones)
+        elif copies < drawn:
+            self.note_last(sign, self.last_size, self.last_ones)
+        return drawn, drawn - copies, drawn
 
     def repeat(
         self, count: int, sign: float, record: float, size: int, ones: int

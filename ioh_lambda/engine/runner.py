@@ -63,7 +63,13 @@ class Runner:
             "start_ones": start_ones if start is None else state.GIVEN_POINT,
         }
         self.run: state.Run = mirror(
-            CountsRun(**shared, table=table, ones_law=CountLaw(logs), zeros_law=CountLaw(logs))
+            CountsRun(
+                **shared,
+                table=table,
+                handicap=np.array([0, 0 if shared["keep_copies"] else -np.inf]),
+                ones_law=CountLaw(logs),
+                zeros_law=CountLaw(logs),
+            )
             if table is not None
             else BitsRun(
                 **shared,

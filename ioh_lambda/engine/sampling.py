@@ -50,6 +50,18 @@ def marked_of_few(rng: Random, total: int, marked: int, drawn: int) -> int:
     return marked - left
 
 
+def _log_complement(p: float) -> float:
+    """ln(1 − p) to full precision, in a fraction of the time that log1p takes."""
+    if p > 2.0**-5:
+        return math.log(1 - p) + ((1 - (1 - p)) - p)
+    square = p * p
+    low = (1 + p * (1 / 2)) + square * (1 / 3 + p * (1 / 4))
+    middle = (1 / 5 + p * (1 / 6)) + square * (1 / 7 + p * (1 / 8))
+    high = (1 / 9 + p * (1 / 10)) + square * (1 / 11)
+    fourth = square * square
+    return -p * (low + fourth * (middle + fourth * high))
+
+
 @dataclass
 class CountLaw(Struct):
     """A binomial or hypergeometric law, set up once for a known number of draws.
@@ -98,8 +110,7 @@ class CountLaw(Struct):
         common, mean = 1 - rare, trials * rare
         self.odds = odds = rare / common
         if self.inverts(mean, draws):
-            # ln(1 − rare), with the rounding of `common` put back. It is faster than log1p.
-            at_0 = math.exp(trials * (math.log(common) + ((1 - common) - rare)))
+            at_0 = math.exp(trials * _log_complement(rare))
             self.set_first_terms(at_0, odds, odds, odds, odds, odds)
         else:
             self.set_around_mode(mean, mean * common, int((trials + 1) * rare), draws)

@@ -38,8 +38,8 @@ class Unitation(Kernel):
 def unitation_problem(table: ArrayLike, maximise: bool = True) -> KernelProblem:
     """The problem on n bits whose value at i ones is the i-th of these n+1 numbers."""
     kernel = Unitation(table)
-    if kernel.table.ndim != 1 or len(kernel.table) < 2 or np.isnan(kernel.table).any():
-        raise InputError("a function of the number of ones needs a list of n+1 numbers")
+    if kernel.table.ndim != 1 or len(kernel.table) < 2 or not np.isfinite(kernel.table).all():
+        raise InputError("a function of the number of ones needs a list of n+1 finite numbers")
     n = len(kernel.table) - 1
     ones = kernel.table.argmax() if maximise else kernel.table.argmin()
     optimum = float(kernel.table[ones])
