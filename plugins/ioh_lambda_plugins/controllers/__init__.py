@@ -1,6 +1,7 @@
 """The built-in controllers."""
 
 from ioh_lambda import Controller, hookimpl
+from ioh_lambda_plugins.controllers.auto import Auto
 from ioh_lambda_plugins.controllers.capping import Capping
 from ioh_lambda_plugins.controllers.dynamic_ea import DynamicEA
 from ioh_lambda_plugins.controllers.ea import EA
@@ -23,6 +24,7 @@ from ioh_lambda_plugins.controllers.vanilla import Vanilla
 @hookimpl
 def register_controllers() -> dict[str, type[Controller]]:
     return {
+        "auto": Auto,
         "vanilla": Vanilla,
         "capping": Capping,
         "reset": Reset,
