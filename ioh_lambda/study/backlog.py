@@ -27,9 +27,8 @@ class _Queue:
         """A series with no finished run may be the slowest."""
         return self.seconds / self.finished if self.finished else math.inf
 
-    @property
-    def batch_size(self) -> int:
-        fitting = SLICE_SECONDS / max(self.seconds_a_run, 1e-9)
+    def batch_size(self, seconds: float) -> int:
+        fitting = seconds / max(self.seconds_a_run, 1e-9)
         return max(1, int(min(fitting, _LARGEST_BATCH, 8 * self.finished)))
 
 
@@ -45,9 +44,14 @@ class Backlog:
             for series, gaps in missing.items()
             if gaps
         }
+        self.batch_seconds = SLICE_SECONDS
         self._untried = deque(self._queues)
         self._heap: list[tuple[float, int]] = []
         self._listed: set[int] = set()
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(queue.waiting for queue in self._queues.values())
 
     def take(self, last: Batch | None = None) -> Batch | None:
         """The next batch for a worker that has just ended `last`."""
@@ -55,11 +59,11 @@ class Backlog:
         if series is None:
             return None
         queue = self._queues[series]
-        batch, size = queue.waiting.popleft(), queue.batch_size
+        batch, size = queue.waiting.popleft(), queue.batch_size(self.batch_seconds)
         if len(batch.runs) > size:
             queue.waiting.appendleft(batch._replace(runs=batch.runs[size:]))
         self._list(series)
-        return batch._replace(runs=batch.runs[:size])
+        return batch._replace(runs=batch.runs[:size], seconds=self.batch_seconds)
 
     def _next_series(self, last: Batch | None) -> int | None:
         if last is not None:

@@ -1,30 +1,23 @@
-"""Runs on a Dask cluster. Workers need ioh-lambda, but none of the coordinator's files."""
+"""Runs on a Dask cluster.
 
+Each thread of a worker is given one batch at a time, by name. Left to place them, Dask would queue
+short runs behind long ones, let one deadly run kill worker after worker, and blame its neighbours.
+"""
+
+import asyncio
 import concurrent.futures
-import contextlib
-import importlib.metadata
 import logging
 import pickle
-import queue
-import sys
-import sysconfig
-import tempfile
 import threading
 import time
-from collections.abc import Iterator
-from pathlib import Path
-from types import ModuleType
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
-import cloudpickle
-
-from ioh_lambda import hookspecs
 from ioh_lambda.errors import InputError, RunError
 from ioh_lambda.study.backlog import Backlog
+from ioh_lambda.study.parcels import Bench, pack
 from ioh_lambda.study.pool import Receiver
-from ioh_lambda.study.subject import Subject
-from ioh_lambda.study.sweeps import path_settings
-from ioh_lambda.study.workshop import SLICE_SECONDS, Batch, Job, Report, Workshop
+from ioh_lambda.study.workshop import SLICE_SECONDS, Batch, Job, Report
 
 try:
     import distributed
@@ -33,22 +26,14 @@ except ImportError:
 
 logger = logging.getLogger(__name__)
 
+# Long enough that the way to a worker and back is a small part of it.
+_BATCH_SECONDS = 1.0
+
 _LOST = "the Dask scheduler is gone, or has dropped the runs. The same command continues"
 _CONNECT_SECONDS = 10
-_RECOUNT_SECONDS = 2
-# One batch runs on each thread while the next is on its way.
-_BATCHES_A_THREAD = 2
-_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_RECOUNT_SECONDS = 0.5
 
 _on_worker = threading.local()
-
-
-class Parcel(NamedTuple):
-    """The jobs of one problem, pickled, and the files that their algorithms read."""
-
-    version: str
-    jobs: bytes
-    files: dict[str, bytes]
 
 
 def connect(address: str) -> Any:
@@ -59,139 +44,112 @@ def connect(address: str) -> Any:
 
 
 def run_on_cluster(jobs: dict[int, Job], backlog: Backlog, receive: Receiver, client: Any) -> None:
-    parcels = _parcels(jobs)
-    # As the result of a task, a parcel is sent once, and outlives the worker that held it.
-    sent: dict[Subject, Any] = {}
-    flying: dict[Any, Batch] = {}
-    landed: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    capacity, last = _Capacity(client), None
+    parcels, crew = pack(jobs), _Crew(client)
+    backlog.batch_seconds = _BATCH_SECONDS
     try:
         while True:
-            while len(flying) < capacity.batches() and (batch := backlog.take(last)):
-                last = None
-                subject = jobs[batch.series].subject
-                if subject not in sent:
-                    sent[subject] = client.submit(_keep, pickle.dumps(parcels[subject]), pure=False)
-                runs = batch.runs.start, batch.runs.stop
-                future = client.submit(_perform, sent[subject], batch.series, *runs, pure=False)
-                flying[future] = batch
-                future.add_done_callback(landed.put)
-            if not flying:
+            for report in crew.recount():
+                receive(report)
+            for slot in crew.slots:
+                if slot.answer is None and (batch := backlog.take(slot.batch)):
+                    slot.assign(batch, parcels[jobs[batch.series].subject])
+            busy = {slot.answer: slot for slot in crew.slots if slot.answer is not None}
+            if not busy and backlog.is_empty:
                 return
-            with contextlib.suppress(queue.Empty):
-                future = landed.get(timeout=SLICE_SECONDS)
-                last = flying.pop(future)
-                for report in _reports(future, last):
-                    receive(report)
+            if not busy:
+                time.sleep(SLICE_SECONDS)
+            done, _ = concurrent.futures.wait(busy, SLICE_SECONDS, "FIRST_COMPLETED")
+            for report in (one for answer in done for one in busy[answer].reports()):
+                receive(report)
             receive(None)
     finally:
-        if flying and client.status == "running":
-            client.cancel(list(flying))
+        for slot in crew.slots:
+            slot.drop()
 
 
-class _Capacity:
+@dataclass
+class _Slot:
+    """One thread of a worker. `batch` is its last, and `answer` is set while that is being made."""
+
+    client: Any
+    address: str
+    batch: Batch | None = None
+    answer: concurrent.futures.Future[bytes] | None = None
+    _parcel: bytes = b""
+
+    @property
+    def is_done(self) -> bool:
+        return self.answer is not None and self.answer.done()
+
+    def assign(self, batch: Batch, parcel: bytes) -> None:
+        here = {"workers": [self.address], "pure": False}
+        if parcel is not self._parcel:
+            self._parcel, self._sent = parcel, self.client.submit(bytes, parcel, **here)
+        self.batch = batch
+        self._task = self.client.submit(_perform, self._sent, pickle.dumps(batch), **here)
+        # Asking for a result here would block for good if its worker died just then.
+        loop = self.client.loop.asyncio_loop
+        self.answer = asyncio.run_coroutine_threadsafe(_fetch(self._task), loop)
+
+    def reports(self) -> list[Report]:
+        assert self.answer is not None
+        try:
+            reports: list[Report] = pickle.loads(self.answer.result())
+        except distributed.KilledWorker:  # It came back each time under the same address.
+            return self.lost()
+        except concurrent.futures.CancelledError:
+            raise RunError(_LOST) from None
+        except Exception as error:
+            raise RunError(f"the cluster failed: {type(error).__name__}: {error}") from error
+        self.answer = None
+        return reports
+
+    def lost(self) -> list[Report]:
+        batch = None if self.answer is None else self.batch
+        self.drop()
+        return [Report(batch, over=True, death="its Dask worker died or left")] if batch else []
+
+    def drop(self) -> None:
+        if self.answer is not None:
+            self.answer.cancel()
+            self._task.release()
+        self.answer, self._parcel = None, b""
+
+
+class _Crew:
     """Workers come and go, as when a batch system starts them late."""
 
     def __init__(self, client: Any) -> None:
-        self._client, self._threads, self._counted = client, -1, -_RECOUNT_SECONDS - 1.0
+        self.slots: list[_Slot] = []
+        self._client, self._due, self._waiting = client, 0.0, False
 
-    def batches(self) -> int:
-        if time.monotonic() > self._counted + _RECOUNT_SECONDS:
-            if self._client.status != "running":
-                raise RunError(_LOST)
-            threads = sum(self._client.nthreads().values())
-            if threads == 0 != self._threads:
-                logger.info("waiting for Dask workers")
-            self._threads, self._counted = threads, time.monotonic()
-        return _BATCHES_A_THREAD * max(self._threads, 1)
-
-
-def _reports(future: Any, batch: Batch) -> list[Report]:
-    try:
-        reports: list[Report] = pickle.loads(future.result())
-    except distributed.KilledWorker:
-        return [Report(batch, over=True, death="the Dask workers that tried it died")]
-    except concurrent.futures.CancelledError:
-        raise RunError(_LOST) from None
-    except Exception as error:
-        raise RunError(f"the cluster failed: {type(error).__name__}: {error}") from error
-    return reports
+    def recount(self) -> list[Report]:
+        """Take on new workers, and hand back the batches of those that are gone."""
+        if time.monotonic() < self._due:
+            return []
+        try:
+            threads = self._client.nthreads()
+        except Exception as error:  # Dask has several ways to say that the connection is closed.
+            raise RunError(_LOST) from error
+        if not threads and not self._waiting:
+            logger.info("waiting for Dask workers")
+        self._due, self._waiting = time.monotonic() + _RECOUNT_SECONDS, not threads
+        gone = [slot for slot in self.slots if slot.address not in threads]
+        self.slots = [slot for slot in self.slots if slot.address in threads]
+        for address in threads.keys() - {slot.address for slot in self.slots}:
+            self.slots += [_Slot(self._client, address) for _ in range(threads[address])]
+        return [one for slot in gone for one in (slot.reports() if slot.is_done else slot.lost())]
 
 
-def _parcels(jobs: dict[int, Job]) -> dict[Subject, Parcel]:
-    groups: dict[Subject, dict[int, Job]] = {}
-    for series, job in jobs.items():
-        groups.setdefault(job.subject, {})[series] = job
-    version, parcels = importlib.metadata.version("ioh-lambda"), {}
-    with _loose_modules_by_value():
-        for subject, group in groups.items():
-            try:
-                pickled = cloudpickle.dumps(group)
-            except Exception as error:
-                message = f"the runs on {subject.label} cannot be sent to a cluster: {error}"
-                raise InputError(message) from error
-            paths = {str(path) for job in group.values() for path in _paths(job).values()}
-            files = {path: Path(path).read_bytes() for path in paths if Path(path).is_file()}
-            parcels[subject] = Parcel(version, pickled, files)
-    return parcels
+async def _fetch(task: Any) -> bytes:
+    result: bytes = await task
+    return result
 
 
-def _paths(job: Job) -> dict[str, Any]:
-    return {name: getattr(job.algorithm, name) for name in path_settings(job.algorithm)}
-
-
-@contextlib.contextmanager
-def _loose_modules_by_value() -> Iterator[None]:
-    """A worker can import what is installed, but not `rule.py` from beside the user's script."""
-    points = importlib.metadata.entry_points(group=hookspecs.PROJECT)
-    installed = {hookspecs.PROJECT, *(point.module.partition(".")[0] for point in points)}
-    already = cloudpickle.list_registry_pickle_by_value()
-    loose = [
-        module
-        for name, module in list(sys.modules.items())
-        if name.partition(".")[0] not in installed and name not in already and _is_loose(module)
-        if module.__name__ == name
-    ]
-    for module in loose:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        yield
-    finally:
-        for module in loose:
-            cloudpickle.unregister_pickle_by_value(module)
-
-
-def _is_loose(module: object) -> bool:
-    file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
-    return bool(file and "-packages" not in file and not file.startswith(_STANDARD_LIBRARY))
-
-
-def _keep(parcel: bytes) -> bytes:
-    return parcel
-
-
-class _Bench:
-    """What one thread of a worker keeps from batch to batch."""
-
-    def __init__(self, pickled: bytes) -> None:
-        parcel: Parcel = pickle.loads(pickled)
-        if parcel.version != (own := importlib.metadata.version("ioh-lambda")):
-            raise RunError(f"a worker has ioh-lambda {own}, not {parcel.version}")
-        self.pickled, self.workshop = pickled, Workshop()
-        self.jobs: dict[int, Job] = pickle.loads(parcel.jobs)
-        self._folder = tempfile.TemporaryDirectory(prefix="ioh-lambda-")
-        for number, (path, content) in enumerate(parcel.files.items()):
-            copy = Path(self._folder.name, f"{number}-{Path(path).name}")
-            copy.write_bytes(content)
-            for job in self.jobs.values():
-                named = [name for name, given in _paths(job).items() if str(given) == path]
-                vars(job.algorithm).update(dict.fromkeys(named, copy))
-
-
-def _perform(parcel: bytes, series: int, start: int, stop: int) -> bytes:
-    bench = getattr(_on_worker, "bench", None)
+def _perform(parcel: bytes, pickled_batch: bytes) -> bytes:
+    bench, batch = getattr(_on_worker, "bench", None), pickle.loads(pickled_batch)
     if bench is None or bench.pickled != parcel:
-        bench = _on_worker.bench = _Bench(parcel)
+        bench = _on_worker.bench = Bench(parcel)
     worker = distributed.get_worker()
     task, reports = worker.state.tasks.get(worker.get_current_task()), list[Report]()
 
@@ -202,5 +160,5 @@ def _perform(parcel: bytes, series: int, start: int, stop: int) -> bytes:
         if report.rows or report.failures or report.over:
             reports.append(report)
 
-    bench.workshop.perform(bench.jobs[series], Batch(series, range(start, stop)), keep)
+    bench.workshop.perform(bench.jobs[batch.series], batch, keep)
     return pickle.dumps(reports)

@@ -15,7 +15,7 @@ from ioh_lambda.problems.task import Budget, Task
 from ioh_lambda.study.records import Failure, Row, storable
 from ioh_lambda.study.subject import Subject, raw_target
 
-# A worker reports this often, and hands back a batch that has taken so long.
+# A worker reports this often.
 SLICE_SECONDS = 0.1
 
 
@@ -32,10 +32,11 @@ class Job(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """`deaths` counts the workers that died in its one run."""
+    """Runs meant to take about `seconds`. `deaths` counts the workers that died in its one run."""
 
     series: int
     runs: range
+    seconds: float = SLICE_SECONDS
     deaths: int = 0
 
 
@@ -81,7 +82,7 @@ class Workshop:
         self._search_key = search_key
 
     def perform(self, job: Job, batch: Batch, send: Callable[[Report], None]) -> None:
-        """Make runs for about one slice of time. The last report sent is `over`."""
+        """Make runs, and hand back the rest if they overrun. The last report is `over`."""
         shift = _Shift(batch, send)
         try:
             for run in batch.runs:
@@ -95,7 +96,7 @@ class Workshop:
                     self._search_key = None
                 else:
                     shift.report.rows.append(row)
-                if time.monotonic() > shift.began + 2 * SLICE_SECONDS:
+                if time.monotonic() > shift.began + 2 * batch.seconds:
                     break
         finally:
             shift.send(over=True)

@@ -8,6 +8,7 @@ import pytest
 from ioh_lambda import Study
 from ioh_lambda_plugins.controllers.ea import EA
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 
 AWKWARD = f"{Path(__file__).with_name('awkward_problems.py')}:Awkward"
@@ -58,7 +59,9 @@ def test_a_cluster_gives_the_same_runs_without_our_files_and_survives_a_death(tm
             (tmp_path / name).unlink(missing_ok=True)
 
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
+    # By default, a local cluster gives a worker up if it is down at one moment, 15 s after a death.
     with (
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
         distributed.Client(cluster) as client,
     ):
@@ -67,9 +70,9 @@ def test_a_cluster_gives_the_same_runs_without_our_files_and_survives_a_death(tm
         assert results.failures.empty
         pd.testing.assert_frame_equal(timeless(results), timeless(expected))
 
-        problem = f"{AWKWARD}:n=9,raises=5,dies_once=20,marker={tmp_path / 'died'}"
+        problem = f"{AWKWARD}:n=9,dies=5,dies_once=20,marker={tmp_path / 'died'}"
         deadly = Study("ea", problem, runs=40, seed=1)
         results = deadly.run(client=client)
         assert (tmp_path / "died").exists()
         assert list(results.failures.run) == [5]
-        pd.testing.assert_frame_equal(timeless(results), timeless(deadly.run(jobs=1)))
+        pd.testing.assert_frame_equal(timeless(results), timeless(deadly.run(jobs=2)))
