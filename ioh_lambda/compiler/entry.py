@@ -13,7 +13,7 @@ from numba.extending import overload
 from ioh_lambda.compiler.diagnosis import NotCompilable, diagnose
 from ioh_lambda.compiler.layout import Layout, layout_of
 from ioh_lambda.compiler.survey import Survey
-from ioh_lambda.compiler.translate import Translator, options_for
+from ioh_lambda.compiler.translate import Translator, options_for, part_options
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -87,7 +87,9 @@ def _compile(function: Any, layouts: tuple[Layout, ...], survey: Survey) -> Entr
             made.append(translate(first, second))
         return made[0]
 
-    overload(body, strict=False, jit_options=options | {"forceinline": True})(translate_once)
+    overload(body, strict=False, jit_options=part_options(survey) | {"forceinline": True})(
+        translate_once
+    )
     # numba names a cache file after the function, which makes the fingerprint its key.
     template = _renamed(_entry, survey.fingerprint, {"_body": body})
     dispatcher = numba.njit(template, no_cfunc_wrapper=True, **options)

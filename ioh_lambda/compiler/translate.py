@@ -9,6 +9,7 @@ import numba
 
 from ioh_lambda.compiler.layout import Layout
 from ioh_lambda.compiler.object_type import ObjectType, new_object_type
+from ioh_lambda.compiler.parts import PartCompiler
 from ioh_lambda.compiler.survey import STAND_INS, Survey, references, translatable
 
 # The package's own code checks its input beforehand and never allocates. Anyone else's keeps
@@ -23,12 +24,18 @@ def options_for(survey: Survey) -> dict[str, Any]:
     return _OWN if own else _FOREIGN
 
 
+def part_options(survey: Survey) -> dict[str, Any]:
+    """The options of the functions inside an entry."""
+    options = options_for(survey)
+    return options | _INTERNAL | ({"pipeline_class": PartCompiler} if options is _OWN else {})
+
+
 class Translator:
     """Makes the numba functions and types of one entry."""
 
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
-        self._options = options_for(survey) | _INTERNAL
+        self._options = part_options(survey)
         self._dispatchers: dict[FunctionType, Any] = {}
         self._types: dict[Layout, ObjectType] = {}
 
