@@ -123,10 +123,14 @@ class Snapshot:
     """The present state of mirrored objects, nested ones included, to go back to later."""
 
     def __init__(self, *mirrored: object) -> None:
-        self._saved = [(view, bytes(view)) for one in mirrored for view in _writable_memory(one)]
+        self._views = [view for one in mirrored for view in _writable_memory(one)]
+        self.save()
+
+    def save(self) -> None:
+        self._saved = [view.tobytes() for view in self._views]
 
     def restore(self) -> None:
-        for view, content in self._saved:
+        for view, content in zip(self._views, self._saved, strict=True):
             view[:] = content
 
 

@@ -37,6 +37,7 @@ class AskTell:
         self._told: Iterator[float] | None = None
         self._search = begin(Task(self._value, "the objective", n, 1, maximise, target))
         self._run, self._tally = self._search.runners[0].run, self._search.ledger.tally
+        self._before = Snapshot(self._run, self._tally)
 
     @property
     def finished(self) -> bool:
@@ -48,10 +49,10 @@ class AskTell:
         if self.finished:
             raise InputError("the run is finished; read its result")
         while not self._asked:
-            before = Snapshot(self._run, self._tally)
+            self._before.save()
             self._advance(self._batch, one_phase=True)
             if self._asked:
-                before.restore()
+                self._before.restore()
             else:  # The rest of the phase was free copies.
                 self._advance(0, one_phase=False)
         return np.array(self._asked)
@@ -76,9 +77,9 @@ class AskTell:
         """The run so far."""
         if self._tally.evaluations == 0:
             raise InputError("no value has been told yet")
-        before = Snapshot(self._run)
+        self._before.save()
         result = self._search.result()
-        before.restore()
+        self._before.restore()
         return result
 
     def _advance(self, evaluations: int, one_phase: bool) -> None:

@@ -23,17 +23,18 @@ class Walk:
     steps: int = 0
     obstacle: str = ""
 
-    def cycle(self, most_steps: float) -> list[Node] | None:
-        """The cycle, if the walk closes within this many steps. Earlier calls do not matter."""
+    def cycle(self, most_steps: float, most_states: float = math.inf) -> list[Node] | None:
+        """The cycle, if the walk closes within these limits. Earlier calls do not matter."""
         most_steps = min(most_steps, MOST_STEPS)
         while not (self.obstacle or self.upcoming in self.positions):
-            if self.steps + len(self.upcoming.branches) > most_steps:
+            steps = self.steps + len(self.upcoming.branches)
+            if steps > most_steps or len(self.positions) + 1 > most_states:
                 return None
             try:
                 self._advance()
             except (NotAnalysable, ImpossibleStep) as reason:
                 self.obstacle = str(reason)
-        if self.obstacle or self.steps > most_steps:
+        if self.obstacle or self.steps > most_steps or len(self.positions) > most_states:
             return None
         return list(self.positions)[self.positions[self.upcoming] :]
 

@@ -32,7 +32,9 @@ from ioh_lambda.theory.machine import Branch, Machine, Node
 # In evaluations that the loop makes in the same time, with a margin: one skip, and the law of one
 # step on n bits. Work is done only once the stall has cost more than it.
 SKIP_COST = 20_000
-_STEP_COST, _STEP_COST_PER_BIT = 5000, 125
+_STEP_COST, _STEP_COST_PER_BIT = 8000, 200
+# A search for a cycle may be in vain, so one that is long or serves one run waits this much longer.
+_CAUTION = 15
 
 _MOST_STATES = 100_000
 
@@ -110,9 +112,10 @@ class FastForward:
         node = machine.updated(machine.read(self._runner.steering.state), self._outcome())
         # All runs share the cycle that failures from the start lead into, and so share its cost.
         home = self._walk(machine.started(machine.initial, fitness), fitness)
-        cycle = home.cycle(stalled * self._number / self._step_cost)
+        affordable = stalled / self._step_cost
+        cycle = home.cycle(affordable * self._number, most_states=200 + 10 * self._task.n)
         if cycle is None or node not in cycle:
-            cycle = self._walk(node, fitness).cycle(stalled / self._step_cost)
+            cycle = self._walk(node, fitness).cycle(affordable / _CAUTION)
         if cycle is not None and node in cycle:
             stall = self._stall(self._run.ones, tuple(cycle), None)
             self._sample(stall, cycle.index(node), None)
