@@ -6,6 +6,7 @@ a coordinator that is killed.
 """
 
 import contextlib
+import functools
 import logging
 import multiprocessing
 import os
@@ -15,7 +16,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable
 from multiprocessing.connection import Connection, wait
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 
@@ -105,13 +106,16 @@ class _Worker:
         assert self.batch is not None
         self._reading = True
         try:
-            report: Report = self.pipe.recv()
+            report: Report | _Note = self.pipe.recv()
         except (EOFError, OSError):
             self._process.join(1)
             code = self._process.exitcode
             self.stop()
             how = signal.strsignal(-code) if code and code < 0 else f"exit status {code}"
             return Report(self.batch, over=True, death=f"the worker died ({how})")
+        if isinstance(report, _Note):
+            _say_once(report)
+            report = Report(self.batch)
         self.batch, self._reading = None if report.over else report.left, False
         return report
 
@@ -138,6 +142,26 @@ class _ByValue:
         return pickle.loads, (cloudpickle.dumps(self._value),)
 
 
+class _Note(NamedTuple):
+    level: int
+    text: str
+
+
+class _Forward(logging.Handler):
+    def __init__(self, pipe: Connection) -> None:
+        super().__init__()
+        self._pipe = pipe
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._pipe.send(_Note(record.levelno, record.getMessage()))
+
+
+@functools.cache
+def _say_once(note: _Note) -> None:
+    """Every worker says the same."""
+    logging.getLogger(__name__).log(note.level, "%s", note.text)
+
+
 def _serve(
     pipe: Connection, jobs: dict[int, Job], workshop: Workshop, inherited: list[Connection]
 ) -> None:
@@ -145,8 +169,9 @@ def _serve(
     leave_signals_to_parent()
     for end in inherited:
         end.close()
-    # The coordinator has said all there is to say, and its display's lock may be held for good.
-    logging.getLogger("ioh_lambda").setLevel(logging.ERROR)
+    # The coordinator's display is not ours to draw on.
+    logger = logging.getLogger("ioh_lambda")
+    logger.handlers, logger.propagate = [_Forward(pipe)], False
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     with contextlib.suppress(EOFError, ConnectionError):
         while True:

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import time
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +14,11 @@ class Awkward(SizedProblem):
     dies: int = setting(0)
     dies_once: int = setting(0)
     marker: str = setting("")
-    sleep: float = setting(0.0)
 
     def instance_for(self, run):
         return run
 
     def build(self, instance):
-        time.sleep(self.sleep)
         if instance == self.raises:
             raise ValueError("no such instance")
         if instance == self.dies_once and not Path(self.marker).exists():

@@ -1,7 +1,7 @@
 """Making runs: here, in workers, and when some fail."""
 
+import logging
 import os
-import time
 from pathlib import Path
 
 import ioh
@@ -16,6 +16,7 @@ from ioh_lambda.study.backlog import Backlog
 from ioh_lambda.study.records import Row
 from ioh_lambda.study.workshop import Report
 from ioh_lambda_plugins.controllers.ea import EA
+from ioh_lambda_plugins.problems.unitation import OneMax
 
 AWKWARD = f"{Path(__file__).with_name('awkward_problems.py')}:Awkward"
 
@@ -65,6 +66,21 @@ def test_no_run_is_lost_when_reports_fall_inside_runs(monkeypatch, jobs):
     monkeypatch.setattr(workshop, "SLICE_SECONDS", 0.0005)
     runs = ioh_lambda.run("ea", "pbo:id=2,n=200", runs=12, seed=1, jobs=jobs)
     assert list(runs.run) == list(range(1, 13))
+
+
+def test_what_workers_log_is_said_once_here(caplog):
+    class Talkative(OneMax):
+        def build(self, instance):
+            if os.getpid() != here:
+                logging.getLogger("ioh_lambda.test").warning("hello from a worker")
+            return super().build(instance)
+
+        def instance_for(self, run):
+            return run
+
+    here = os.getpid()
+    assert len(ioh_lambda.run("ea", Talkative(n=9), runs=6, jobs=2)) == 6
+    assert caplog.messages.count("hello from a worker") == 1
 
 
 def test_a_drawn_seed_repeats_the_runs():
@@ -126,7 +142,6 @@ def test_quick_series_end_in_their_trial_and_then_the_slowest_go_first():
 def test_ctrl_c_keeps_and_exports_the_finished_runs(tmp_path):
     def interrupt(progress):
         if progress.finished >= 2:
-            time.sleep(0.01)
             raise KeyboardInterrupt
 
     study = Study("ea", "onemax:n=20", runs=10**6, seed=1)
