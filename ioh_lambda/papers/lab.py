@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
 from ioh_lambda.errors import RunError
 from ioh_lambda.papers.runs import Runs
 from ioh_lambda.study.api import Study
@@ -59,7 +61,7 @@ class Lab:
         frame = results.runs
         if largest_lambda:  # The one-fifth rule peaks at an improvement, and those are logged.
             logs = (log for cell in results.cells for log in results.logs(cell))
-            frame = frame.assign(largest_lambda=[log["lambda"].max() for log in logs])
+            frame = frame.assign(largest_lambda=[np.nanmax(log["lambda"]) for log in logs])
         shutil.copyfile(STUDIES / f"{self.name}.toml", self.folder / "study.toml")
         frame.to_csv(self.folder / "runs.csv", index=False, float_format="%.15g")
         return Runs(study.design.title, frame, study.plan())

@@ -39,6 +39,9 @@ def test_the_quick_form_gives_a_figure_a_table_and_undecided_claims(name, tmp_pa
         assert list(tight.ratio) == pytest.approx([1] * 6, abs=0.001)
     if name == "trap":
         assert table.exact.iloc[-1] == pytest.approx(16 * 2**16, rel=0.001)
+    if name == "large-f":
+        runs = pd.read_csv(folder / "runs.csv")
+        assert runs.largest_lambda.between(2, runs.n).all()
     if name == "fig1":
         assert list(table.query("n == 125 and k == 6 and local_minimum").lam) == [6, 52]
     if name == "fig4":
