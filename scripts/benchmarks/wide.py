@@ -12,7 +12,8 @@ from timing import cpu_seconds, rate, runs_of
 import ioh_lambda
 from ioh_lambda import registry
 
-_SHOWN = 15
+_SHOWN = 10
+_FIRST = 12
 _SAMPLE_SECONDS = 0.01
 
 # A spec for about n bits, and the largest n that the family takes.
@@ -37,16 +38,16 @@ def _endless(family: str, n: int) -> Any:
 
 
 def _nanoseconds(algorithm: str, problem: Any, **options: Any) -> float:
-    """The time of an evaluation, without what a run of one evaluation takes."""
-    optimizer = ioh_lambda.algorithm(algorithm, budget=1, fast_forward=False, **options)
+    """The time of an evaluation, beyond what the first few of a run take."""
+    optimizer = ioh_lambda.algorithm(algorithm, budget=_FIRST, fast_forward=False, **options)
     optimizer(problem)
     setup = min(cpu_seconds(lambda: optimizer(problem)) for _ in range(2))
     made: list[int] = []
     while True:
-        optimizer.budget = max(4 * int(optimizer.budget or 1), 16)
+        optimizer.budget = 4 * int(optimizer.budget or 1)
         spent = cpu_seconds(lambda: made.append(optimizer(problem).evaluations))
-        if spent > _SAMPLE_SECONDS + 3 * setup or made[-1] < optimizer.budget:
-            return 1e9 * max(spent - setup, spent / 2) / made[-1]
+        if spent > _SAMPLE_SECONDS + 2 * setup:
+            return 1e9 * (spent - setup) / (made[-1] - _FIRST)
 
 
 def _stuck(family: str, problem: Any, n: int) -> tuple[str, dict[str, Any]]:
