@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from ioh_lambda.compiler.branchless import choose
 from ioh_lambda.compiler.layout import Struct
-from ioh_lambda.control.step import CROSSOVER, MUTATION, check_step, shares_flips
+from ioh_lambda.control.step import CROSSOVER, MUTATION, shares_flips
 from ioh_lambda.engine.counts import CountsRun
 from ioh_lambda.engine.sampling import below
 from ioh_lambda.engine.state import (
@@ -68,7 +68,6 @@ def _consult(run: Run, tally: Tally) -> None:
     if link.restart:
         run.stage = NEW_PARENT
     else:
-        check_step(link, run.n)
         _publish_step(run, tally)
         run.stage = GENERATION
 

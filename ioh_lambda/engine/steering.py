@@ -8,7 +8,7 @@ from ioh_lambda.compiler.callee import Callee
 from ioh_lambda.compiler.layout import Struct, address, memory, mirror
 from ioh_lambda.control.controller import LOOP_SETTINGS, Controller
 from ioh_lambda.control.randomness import InterpretedRandom, Random
-from ioh_lambda.control.step import Outcome, Step
+from ioh_lambda.control.step import Outcome, Step, check_step
 from ioh_lambda.engine.hosted import Hosted
 from ioh_lambda.errors import RunError
 
@@ -79,8 +79,15 @@ def store(link: Link, step: Step) -> None:
     ) = step
 
 
+def _accept(link: Link, step: Step) -> None:
+    """Checked here, beside the controller, most of a step's fields are constants."""
+    store(link, step)
+    if not step.restart:
+        check_step(step, link.n)
+
+
 def _steer(controller: Controller, link: Link) -> None:
-    store(link, _consult(controller, link, link.rng))
+    _accept(link, _consult(controller, link, link.rng))
 
 
 class Steering:
@@ -119,4 +126,4 @@ class Steering:
         step = _consult(self._plugin.state, self.link, rng)
         if not isinstance(step, Step):
             raise RunError(f"propose must return a Step, not {type(step).__name__}")
-        store(self.link, step)
+        _accept(self.link, step)

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ioh_lambda.compiler.entry import out_of_line
 from ioh_lambda.compiler.layout import Struct, memory, mirror
 from ioh_lambda.compiler.primitives import call_python
 from ioh_lambda.engine.result import LOG_ROW
@@ -65,7 +64,6 @@ class Tally(Struct):
         self.improve(value)
         return True
 
-    @out_of_line
     def improve(self, value: float) -> None:
         if math.isnan(value):
             raise RunError("the problem returned NaN")
