@@ -37,6 +37,17 @@ def multiply_high(_context: Any, builder: Any, arguments: Any) -> Any:
     return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
 
 
+@_primitive(types.int64, types.uint64)
+def count_ones(_context: Any, builder: Any, arguments: Any) -> Any:
+    return builder.ctpop(arguments[0])
+
+
+@_primitive(types.int64, types.uint64)
+def lowest_one(_context: Any, builder: Any, arguments: Any) -> Any:
+    """The index of the lowest set bit of a word that has one."""
+    return builder.cttz(arguments[0], ir.IntType(1)(1))
+
+
 @_primitive(types.none, types.int64, types.int64, types.int64)
 def call_entry(context: Any, builder: Any, arguments: Any) -> Any:
     """Call the compiled entry at an address on two objects. Its exceptions propagate."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from ioh_lambda.compiler.callee import Callee
 from ioh_lambda.compiler.entry import out_of_line
+from ioh_lambda.engine.masks import Mask, draw_mask, flip_mask, is_dense, list_mask
 from ioh_lambda.engine.sampling import CountLaw, below
 from ioh_lambda.engine.state import FIRST_PARENT, GIVEN_POINT, MUTANTS, OWN_SIZE, Run
 from ioh_lambda.engine.subsets import choose_front, random_point
@@ -14,7 +15,10 @@ from ioh_lambda.problems.kernel import COMMIT, EVALUATE, SCORE, Bits
 
 @dataclass(kw_only=True)
 class BitsRun(Run):
-    """`port.positions` has three rows of n: all positions, the best mutant's, the best child's."""
+    """`port.positions` has four rows of n.
+
+    They hold all positions, the best mutant's, the best child's, and those of `mask`.
+    """
 
     compiled_as = "the generation loop on bits"
 
@@ -23,10 +27,12 @@ class BitsRun(Run):
     crossover_law: CountLaw
     # The best point differs from the parent only at `stale[:stale_count]`, unless that overflowed.
     stale: Bits
+    mask: Mask
     stale_count: int = 0
 
     pool_start: int = 0
     last_start: int = 0
+    drawn_start: int = 0
 
     @out_of_line
     def draw_parent(self) -> float:
@@ -70,23 +76,43 @@ class BitsRun(Run):
                 self.offer(value, size)
                 return drawn, total
             if (value == self.fitness) & (size > 0) & accept_ties:
-                self.move(0, size)
+                self.move(self.drawn_flips(), size)
 
     def draw(self, sign: float) -> tuple[float, int, bool]:
-        """One offspring's value and flips, which are at the front of the pool, and its charge."""
+        """One offspring's value and number of flips, and whether it is charged."""
         size = self.shared_size
         if size == OWN_SIZE:
             mutating = self.stage == MUTANTS
             size = self.mutation_size() if mutating else self.crossover_law.draw(self.variation)
-        charged = True
+        charged, start = True, self.pool_start
         if self.is_copy(size) and not (self.charge_copies and self.black_box):
             value, charged = self.mutant_value if size else self.fitness, self.charge_copies
+        elif is_dense(self.n, size) and self.stage == MUTANTS:
+            value, start = sign * self.score_dense(size), 3 * self.n
         else:
-            choose_front(self.variation, self.port.positions, self.pool_start, self.pool_size, size)
-            value = sign * self.ask_kernel(SCORE, self.pool_start, size)
+            choose_front(self.variation, self.port.positions, start, self.pool_size, size)
+            value = sign * self.ask_kernel(SCORE, start, size)
+        self.drawn_start = start
         if charged:
-            self.last_value, self.last_start, self.last_size = value, self.pool_start, size
+            self.last_value, self.last_start, self.last_size = value, start, size
         return value, size, charged
+
+    @out_of_line
+    def score_dense(self, size: int) -> float:
+        draw_mask(self.variation, self.mask, self.n, size)
+        if not self.black_box:
+            list_mask(self.mask, self.port.positions, 3 * self.n)
+            return self.ask_kernel(SCORE, 3 * self.n, size)
+        flip_mask(self.port.x, self.mask)
+        value = self.ask_kernel(EVALUATE, 0, 0)
+        flip_mask(self.port.x, self.mask)
+        return value
+
+    def drawn_flips(self) -> int:
+        """Where the last offspring's flips start. A black box needs a mask listed only now."""
+        if self.black_box and self.drawn_start == 3 * self.n:
+            list_mask(self.mask, self.port.positions, self.drawn_start)
+        return self.drawn_start
 
     def offer(self, value: float, size: int) -> None:
         if not (size or self.copies_compete()):
@@ -100,9 +126,9 @@ class BitsRun(Run):
             if below(self.tie_breaking, self.ties) > 0:
                 return
         self.top_value, self.top_size = value, size
-        positions, start, n = self.port.positions, self.pool_start, self.n
+        positions, start, row = self.port.positions, self.drawn_flips(), self.pool_start + self.n
         for i in range(size):
-            positions[np.uint64(start + i + n)] = positions[np.uint64(start + i)]
+            positions[np.uint64(row + i)] = positions[np.uint64(start + i)]
 
     def replace_parent(self, moves: bool, by_mutant: bool) -> None:
         if moves:
@@ -128,7 +154,8 @@ class BitsRun(Run):
         self.flip(best_x, self.last_start, self.last_size)
 
     def reveal_points(self) -> None:
-        self.flip(self.port.x, self.last_start, self.last_size)
+        if not self.black_box:  # That has seen the last point itself.
+            self.flip(self.port.x, self.last_start, self.last_size)
 
     def ask_kernel(self, request: int, start: int, size: int) -> float:
         port = self.port

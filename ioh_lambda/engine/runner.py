@@ -43,7 +43,7 @@ class Runner:
         # Counts forget which bits are set, which matters only if the start point is special.
         table = kernel.table if type(kernel) is Unitation and start is None else None
         self.steering, self._start, self.on_counts = steering, start, table is not None
-        self._scorer = connect(task, 0 if self.on_counts else 3 * n, compiled=not self.on_counts)
+        self._scorer = connect(task, 0 if self.on_counts else 4 * n, compiled=not self.on_counts)
         start_ones = state.UNIFORM if rules.start_ones is None else rules.start_ones
         logs = log_factorials(n)
         shared: dict[str, Any] = {
@@ -77,6 +77,7 @@ class Runner:
                 black_box=kernel is None,
                 crossover_law=CountLaw(logs),
                 stale=np.zeros(n, np.int32),
+                mask=np.zeros(-(-n // 64), np.uint64),
             )
         )
         self.entry = compile_entry(advance, self.run, tally)

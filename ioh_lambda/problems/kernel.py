@@ -52,7 +52,7 @@ class Kernel:
 
 def flip(x: Bits, positions: Bits) -> None:
     for index in range(len(positions)):
-        x[positions[index]] ^= 1
+        x[np.uint32(positions[index])] ^= 1
 
 
 @dataclass

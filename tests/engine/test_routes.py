@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 from scipy import stats
-from support import COUNTING, P, column, results, task_of, with_settings
+from support import COUNTING, P, Z, column, errors_from, results, task_of, with_settings
 
 import ioh_lambda
 from ioh_lambda.engine.search import Search
+from ioh_lambda.problems.task import Task
 
 ALGORITHMS = ["reset", "ea", "ea:offspring=5", "heavy-tailed-jump", "restart", "sd-rls"]
 
@@ -24,6 +25,29 @@ def test_kernel_and_black_box_make_the_same_run(algorithm, counting):
         for route in ("kernel", "black box")
     )
     assert list(map(history, kernel)) == list(map(history, black_box))
+
+
+@pytest.mark.parametrize("algorithm", ["ea:rate=0.4", "static:lam=5,p=0.7,c=0.5", "fast-ea"])
+def test_they_do_so_with_dense_mutations_too(algorithm):
+    kernel, black_box = (
+        results(algorithm, "jump:n=177,k=30", 2, route, budget=300, keep_log=True)
+        for route in ("kernel", "black box")
+    )
+    assert list(map(history, kernel)) == list(map(history, black_box))
+    assert all(run.best == 30 + run.x.sum() for run in black_box)
+
+
+@pytest.mark.parametrize(("n", "flips"), [(128, 64), (129, 70), (100, 97), (600, 81), (65, 65)])
+def test_a_dense_mutation_is_a_uniform_subset(n, flips):
+    points = []
+    task = Task(lambda x: points.append(x.copy()) or -float(x.sum()), "zeros", n)
+    Search(f"rls:flips={flips},start_ones=0", task.names).run(task, 1, 1, 4001)
+    mutants = np.array(points[1:])
+    assert set(mutants.sum(axis=1)) == {flips}
+    assert stats.chisquare(mutants.sum(axis=0)).pvalue > P
+    if flips < n:
+        law = stats.hypergeom(n, n // 3, flips)
+        assert errors_from((mutants[:, : n // 3].sum(axis=1) - law.mean()) ** 2, law.var()) < Z
 
 
 @pytest.mark.parametrize("algorithm", [*ALGORITHMS, "static:lam=40,p=0.5,c=0.4", "fast-ea"])
