@@ -1,60 +1,71 @@
 import math
 
-from ioh_lambda import Controller, Outcome, Random, Step, setting
-from ioh_lambda_plugins.thresholds import log_choose
+import numpy as np
 
-SINGLES, PAIRS, JUMP = range(3)
+from ioh_lambda import Controller, Distribution, Outcome, Random, Step, setting
+from ioh_lambda_plugins.thresholds import log_choose
 
 
 class Auto(Controller):
     """Local search that escalates when it stalls, and restarts when the stall costs too much.
 
-    A round tries single flips, then pairs, then one (1+(λ,λ)) generation aimed at as wide a jump
-    as its size allows. Each failed round makes the next one larger, and an improvement returns to
-    the first. Attempt i restarts once a stall has cost `tolerance` × b^`persistence` times the
-    climb to it, where b is the largest power of 2 that divides i. It never reads a fitness value.
+    It walks by flipping one bit or, as often as that has lately paid, several. A stalled walk is
+    followed by one (1+(λ,λ)) generation, aimed at as wide a jump as its size allows, and then both
+    repeat at a larger scale. Attempt i restarts once a stall has cost `tolerance` × b^`persistence`
+    times the climb to it, where b is the largest power of 2 that divides i. It reads no fitness.
 
     The rule is the project's own, and its defaults are tuned. It follows a suggestion in Section
     7.1 of Hevia Fajardo and Sudholt (2022), and joins Rajabi and Witt's stagnation detection,
-    Antipov and Doerr's parameters for Jump, and restarts in the manner of Luby, Sinclair and
-    Zuckerman.
+    heavy-tailed mutation, Antipov and Doerr's parameters for Jump, and Luby-like restarts.
     """
 
-    singles: float = setting(2.5, above=0, doc="the first round's single flips, per bit")
-    caution: float = setting(0.5, at_least=0, doc="more of them, per e-fold of the climb's cost")
-    pairs: float = setting(0.5, above=0, doc="the first round's flips of two bits, per bit")
-    jump: float = setting(4.0, above=0, at_most=10**6, doc="the first jump's offspring, per bit")
-    growth: float = setting(2.2, at_least=1, at_most=100, doc="the factor from round to round")
-    boldness: float = setting(6.0, above=0, doc="a jump may aim at this many times its size")
-    tolerance: float = setting(1.2, above=0, doc="a stall's allowance, in climbs")
-    persistence: float = setting(0.6, at_least=0, at_most=4, doc="how patient some attempts are")
+    walk: float = setting(5.7, above=0, doc="the first walk's evaluations, per bit")
+    jump: float = setting(6.7, above=0, at_most=10**6, doc="the first jump's offspring, per bit")
+    growth: float = setting(2.4, at_least=1, at_most=100, doc="the scale's factor after a jump")
+    boldness: float = setting(9.7, above=0, doc="a jump's mean cost may be this times its size")
+    tolerance: float = setting(1.1, above=0, doc="a stall's allowance, in climbs")
+    persistence: float = setting(0.87, at_least=0, at_most=4, doc="how patient some attempts are")
+    wide_max: float = setting(0.6, at_least=0, at_most=1, doc="the top share of multi-bit flips")
+    learning: float = setting(0.1, at_least=0, at_most=1, doc="an improvement's weight in it")
+    ramp: float = setting(8.0, above=0, doc="a stall of ramp × n would raise that share to 1")
+    wide_wins: float = 1.0
     attempt: int = 0
     climb: int = 0
     stall: int = 0
-    failures: int = 0
+    scale: float = 0.0
+    jump_at: float = 0.0
+
+    def prepare(self, n: int) -> None:
+        widths = np.arange(min(2, n), n + 1)
+        self.widths = Distribution(widths, widths**-2.0)
 
     def start(self, n: int, fitness: float) -> None:
-        self.attempt += 1
-        # A start that is already a local optimum still deserves a look around.
-        self.climb, self.stall, self.failures = n, 0, 0
+        # A climb counts from n, so that a start in a local optimum is allowed a stall too.
+        self.attempt, self.climb, self.stall = self.attempt + 1, n, 0
+        self.begin_walk(n)
+
+    def begin_walk(self, scale: float) -> None:
+        self.scale, self.jump_at = scale, self.stall + self.walk * scale
 
     def propose(self, n: int, rng: Random) -> Step:
-        power_of_two = self.attempt & -self.attempt
-        if self.stall > self.tolerance * power_of_two**self.persistence * self.climb:
-            return Step(restart=True)
-        move, scale = self.failures % 3, n * self.growth ** float(self.failures // 3)
-        if move == SINGLES:
-            singles = self.singles + self.caution * math.log(self.climb / n)
-            return Step(flips=1, patience=scale * singles)
-        if move == PAIRS:
-            return Step(flips=min(2, n), patience=scale * self.pairs)
-        return jump_step(n, scale * self.jump, self.boldness)
+        if self.stall >= self.walk * n:
+            power_of_two = self.attempt & -self.attempt
+            if self.stall > self.tolerance * power_of_two**self.persistence * self.climb:
+                return Step(restart=True)
+        if self.stall >= self.jump_at:
+            return jump_step(n, self.jump * self.scale, self.boldness)
+        wide = max(self.wide_max * self.wide_wins, min(self.stall / (self.ramp * n), self.wide_max))
+        return Step(flips=rng.draw(self.widths) if rng.random() < wide else 1)
 
     def update(self, n: int, outcome: Outcome) -> None:
+        jumped = self.stall >= self.jump_at
         self.stall += outcome.evaluations
-        self.failures += 1
         if outcome.improved:
-            self.climb, self.stall, self.failures = self.climb + self.stall, 0, 0
+            self.wide_wins += self.learning * ((outcome.distance > 1) - self.wide_wins)
+            self.climb, self.stall = self.climb + self.stall, 0
+            self.begin_walk(n)
+        elif jumped:
+            self.begin_walk(self.growth * self.scale)
 
 
 def jump_step(n: int, size: float, boldness: float) -> Step:
