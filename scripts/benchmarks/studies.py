@@ -64,7 +64,7 @@ def two_cores() -> None:
     """A study whose runs differ in length by four orders of magnitude."""
     study = f"run {SCHEMES} -p onemax:n=100 -p jump:n=30,k=4 --seed 1 --no-fast-forward"
     stored(f"{study} --runs 1 --budget 10")
-    one, two = (stored(f"{study} --runs 400 --jobs {jobs}").seconds for jobs in (1, 2))
+    one, two = (stored(f"{study} --runs 1000 --jobs {jobs}").seconds for jobs in (1, 2))
     print(f"a long study: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f} times")
 
 
