@@ -31,15 +31,13 @@ def reproduce(
     Parameters
     ----------
     experiments
-        For Hevia Fajardo and Sudholt: fig1 to fig8, table1, or all. For Wegener: wegener, or one
-        of wegener-1 to wegener-10 and wegener-pt.
+        fig1 to fig8, table1, or all (of Hevia Fajardo and Sudholt); wegener, or wegener-1 etc.
     out
         Each experiment writes its figure, table, claims and runs into a folder of this one.
     quick
         Ten runs on the smallest sizes, to see that everything works.
     full
-        Give fig7 and fig8 the paper's budget of 2.1e9 evaluations a run, not 1e6. This takes days
-        of processor time; the same command continues it.
+        Give fig7 and fig8 the paper's budget, 2.1e9. It takes days, and can be continued.
     ising
         A folder with the paper's spin glasses, for fig7. Without it they are generated.
     seed

@@ -46,7 +46,7 @@ def draw_lines(
     put_ticks(axes.xaxis, log[0])
     put_ticks(axes.yaxis, log[1])
     if not log[1]:
-        axes.set_ylim(bottom=0)
+        axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
     if table[x].nunique() <= _MOST_TICKS:
         axes.set_xticks(table[x].unique())
     if looks is None:

@@ -10,6 +10,7 @@ from ioh_lambda.papers import claims
 from ioh_lambda.papers.ga import agreement, np_hard
 from ioh_lambda.papers.lab import Lab
 from ioh_lambda.papers.runs import Runs
+from ioh_lambda.papers.wegener.measures import flat
 
 
 def runs_of(problem="p", **samples):
@@ -55,6 +56,11 @@ def test_ranges_and_cases_name_what_they_saw():
     assert claims.within("", pd.Series([1, 2.5]), 1, 2)[1:] == (False, "1 to 2.5")
     cases = pd.Series({"x": True, "y": False})
     assert claims.everywhere("", cases, "cases")[1:] == (False, "1 of 2 cases; not y")
+
+
+def test_a_growth_rate_is_visible_only_if_the_ratio_is_flat():
+    assert flat("", [2, 2.9, 2.5]).holds
+    assert flat("", [2, 2.5, 3.1])[1:] == (None, "not visible at these sizes: 2, 2.5, 3.1")
 
 
 def test_the_median_test_keeps_its_level_and_sees_a_shift():

@@ -24,7 +24,7 @@ def trap(lab: Lab) -> Findings:
         part = pd.DataFrame({"algorithm": name, "scale": scale, "n": sizes})
         part["exact"] = [agreement.exact(name, f"trap:n={n}") for n in sizes]
         part["ratio"] = part.exact / part.n.map(rate)
-        draw_lines(axes, part, "ratio", ("Exact means", f"evaluations / ({scale})"))
+        draw_lines(axes, part, "ratio", ("Exact means", f"evaluations over {scale}"))
         step = part.ratio.iloc[-1] / part.ratio.iloc[-2]
         text = f"{name} takes {order}: n's last doubling changes the ratio by under 25%."
         claims.append(Claim(text, bool(abs(step - 1) < 0.25), f"ratios {listed(part.ratio)}"))

@@ -20,7 +20,7 @@ def linear(lab: Lab) -> Findings:
         flat(f"The EA takes Θ(n log n) on {family}", line.ratio)
         for family, line in cells.groupby("family", sort=False)
     ]
-    notes = ["The ratio is to e n ln n. BinVal ends at n = 53, where doubles stop being exact."]
+    notes = ["The ratio is to e n ln n. BinVal stays small: doubles hold it only up to n = 53."]
     return Findings(runs.title, figure, table(cells, "ratio"), claims, notes)
 
 
@@ -33,7 +33,7 @@ def long_paths(lab: Lab) -> Findings:
     draw_ratios(ratios, cells, "scale")
     claims = [
         flat("On the path with k = √(n−1), the EA takes Θ(n^1.5 2^√n)", cells.ratio[is_root]),
-        flat("On the far longer path with k = 2, shortcuts make it n³", cells.ratio[~is_root]),
+        flat("On the longer path with k = 2, shortcuts make it Θ(n³)", cells.ratio[~is_root]),
     ]
     notes = ["The scale is n^1.5 2^√n for the root path, and n³ for the 2-path."]
     return Findings(runs.title, figure, table(cells, "ratio"), claims, notes)

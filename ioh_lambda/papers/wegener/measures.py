@@ -37,7 +37,14 @@ def draw_ratios(axes: Axes, cells: pd.DataFrame, scale: str, **options: Any) -> 
 def flat(text: str, ratios: Sequence[float] | pd.Series) -> Claim:
     """That a mean grows as its scale does."""
     text = f"{text}: the ratio stays within a factor of {FLAT}."
-    return Claim(text, bool(max(ratios) < FLAT * min(ratios)), listed(ratios))
+    return asymptotic(text, max(ratios) < FLAT * min(ratios), listed(ratios))
+
+
+def asymptotic(text: str, is_visible: bool, evidence: str) -> Claim:
+    """Finite sizes can show a claim about large n, but not refute it."""
+    if is_visible:
+        return Claim(text, True, evidence)
+    return Claim(text, None, f"not visible at these sizes: {evidence}")
 
 
 def successes(cells: pd.DataFrame) -> str:

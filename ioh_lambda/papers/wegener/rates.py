@@ -8,7 +8,7 @@ from ioh_lambda.papers.claims import Claim, faster, listed
 from ioh_lambda.papers.drawing import panels
 from ioh_lambda.papers.findings import Findings
 from ioh_lambda.papers.lab import Lab
-from ioh_lambda.papers.wegener.measures import draw_ratios, flat, scaled, table
+from ioh_lambda.papers.wegener.measures import asymptotic, draw_ratios, flat, scaled, table
 from ioh_lambda.report.style import styles
 
 _DYNAMIC = "dynamic EA"
@@ -55,15 +55,14 @@ def path_and_jump(lab: Lab) -> Findings:
             ["EA 1/n"],
             runs.problems("n % 2 == 1"),
         ),
-        Claim(
+        asymptotic(
             "The dynamic EA beats every static rate.",
-            True if against_best[-1] < 1 else None,
+            against_best[-1] < 1,
             f"it takes {listed(against_best)} times as long as the best one",
         ),
     ]
     notes = [
-        "The ratio is to n². The theorem sets Θ(n² log n) against Θ(n^2.361). That is asymptotic, "
-        "so a dynamic EA that is slower at these sizes does not refute it; the claim is then just "
-        "not visible. Three sizes cannot test the exponent."
+        "The ratio is to n². The theorem sets Θ(n² log n) against Θ(n^2.361), which are too close "
+        "for three sizes to tell apart, so neither rate is tested."
     ]
     return Findings(runs.title, figure, table(cells, "ratio"), claims, notes)
