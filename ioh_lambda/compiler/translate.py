@@ -9,6 +9,7 @@ import numba
 
 from ioh_lambda.compiler.layout import Layout
 from ioh_lambda.compiler.object_type import ObjectType, new_object_type
+from ioh_lambda.compiler.overflow import check_overflow
 from ioh_lambda.compiler.parts import PartCompiler
 from ioh_lambda.compiler.survey import STAND_INS, Survey, references, translatable
 
@@ -87,6 +88,8 @@ class Translator:
         twin.__defaults__, twin.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
         # numba links machine code by name, so each version of a function needs a name of its own.
         twin.__qualname__ = f"{function.__name__}_{self._survey.fingerprint}"
+        if not str(function.__module__).startswith("ioh_lambda."):
+            check_overflow(twin)
         self._dispatchers[function] = numba.njit(twin, **self._options_of(function))
         if function in STAND_INS.values():
             return self._dispatchers[function]

@@ -46,10 +46,10 @@ class SharesAList(Controller):
 
 
 class Overflows(Controller):
-    state: int = 1
+    state: int = 2**62
 
     def propose(self, n, rng):
-        self.state = self.state * 6364136223846793005 % (2**62 + 1)
+        self.state = (self.state + self.state + 1) % (2**63 - 25)
         return standard_step(1 + self.state % 3, n)
 
 

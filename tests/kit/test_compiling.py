@@ -142,6 +142,34 @@ def test_exceptions_reach_the_user(how, error, message, compiled):
         history(Fails(how=how), compiled=compiled)
 
 
+class Outgrows(Controller):
+    how: int = setting()
+    r: int = 1
+
+    def update(self, n, outcome):
+        self.r += 1
+
+    def propose(self, n, rng):
+        large = n
+        if self.how == 0:
+            large = n**self.r
+        elif self.how == 1:
+            large *= 1 << self.r
+        elif self.how == 2:
+            large = math.ceil(math.exp(self.r))
+        elif self.how == 3:
+            large = int(math.exp(self.r))
+        else:
+            large = n ** (5 - self.r)
+        return Step(flips=1 + (large < 0))
+
+
+@pytest.mark.parametrize("how", range(5))
+def test_a_whole_number_never_silently_overflows(how):
+    with pytest.raises(RunError, match=r"use float"):
+        history(Outgrows(how=how))
+
+
 class ForgetsToReturn(Controller):
     def propose(self, n, rng):
         standard_step(1, n)
