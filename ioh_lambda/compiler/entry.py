@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import time
 import warnings
 from collections.abc import Callable
 from types import FunctionType
@@ -30,6 +31,12 @@ class Entry(NamedTuple):
 _Key = tuple[object, tuple[Layout, ...]]
 _by_fingerprint: dict[str, Entry | NotCompilable] = {}
 _by_layout: dict[_Key, Entry] = {}
+_seconds_compiling: list[float] = []
+
+
+def running_clock() -> float:
+    """Seconds on a clock that stands still while code is compiled or read from the cache."""
+    return time.perf_counter() - sum(_seconds_compiling)
 
 
 def out_of_line(function: F) -> F:
@@ -45,7 +52,9 @@ def compile_entry(function: Callable[[Any, Any], None], first: object, second: o
         return _by_layout[function, layouts]
     survey = Survey(function, layouts)
     if survey.fingerprint not in _by_fingerprint:
+        began = time.perf_counter()
         _by_fingerprint[survey.fingerprint] = _compile(function, layouts, survey)
+        _seconds_compiling.append(time.perf_counter() - began)
     entry = _by_fingerprint[survey.fingerprint]
     if isinstance(entry, NotCompilable):
         raise entry

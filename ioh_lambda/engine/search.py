@@ -1,7 +1,6 @@
 """An algorithm made ready for one problem size, and its runs."""
 
 import hashlib
-import time
 from collections.abc import Callable, Mapping
 from typing import cast
 
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ioh_lambda import registry
 from ioh_lambda.compiler.diagnosis import NotCompilable
+from ioh_lambda.compiler.entry import running_clock
 from ioh_lambda.control.controller import Controller
 from ioh_lambda.control.preparation import prepare
 from ioh_lambda.control.randomness import SEED_BYTES
@@ -117,7 +117,7 @@ class Search:
             self._skipping.begin(entropy[-SEED_BYTES:], number)
         self.ledger.on_progress = self.on_progress
         self.ledger.begin(budget)
-        self._began = time.perf_counter()
+        self._began = running_clock()
 
     def advance(self) -> None:
         """Go on until the run is over or pauses."""
@@ -149,7 +149,7 @@ class Search:
             solved=tally.solved,
             best_at=tally.best_at,
             log=self.ledger.log(),
-            seconds=time.perf_counter() - self._began,
+            seconds=running_clock() - self._began,
         )
 
     def best_point(self) -> Bits:

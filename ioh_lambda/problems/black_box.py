@@ -12,8 +12,10 @@ class BlackBox(Kernel):
     compiled_as = "the call into ioh"
 
     def __init__(self, function: Callable[[Bits], float], x: Bits) -> None:
-        self.alive = [function, x]
-        self.function, self.argument = id(function), id(x)
+        # Calling an object looks this method up and packs the argument in a tuple, every time.
+        call = function.__call__  # type: ignore[operator]
+        self.alive = [call, x]
+        self.function, self.argument = id(call), id(x)
 
     def evaluate(self, x: Bits) -> float:
         value: float = call_objective(self.function, self.argument)
