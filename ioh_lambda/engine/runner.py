@@ -29,7 +29,9 @@ _ZERO_FLIPS = {"allow": state.ALLOW, "resample": state.RESAMPLE, "shift": state.
 
 def connect(task: Task, positions: int = 0, compiled: bool = True) -> Scorer:
     """A scorer for the task's kernel, or else for its calls."""
-    x = np.zeros(task.n, np.int32)
+    # Dense mutations flip x a vector at a time, which is slower across two cache lines.
+    padded = np.zeros(task.n + 16, np.int32)
+    x = padded[-padded.ctypes.data % 64 // 4 :][: task.n]
     return Scorer(task.kernel or BlackBox(task.problem, x), x, positions, compiled)
 
 

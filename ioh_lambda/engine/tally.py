@@ -101,7 +101,9 @@ class Ledger:
 
     def __init__(self, task: Task, keep_log: bool, stop_on_hit: bool, parents: int) -> None:
         self.on_progress: Callable[[int], None] | None = None
-        self._task, self._keep_log = task, keep_log
+        # The callbacks make a cycle, so holding the task would keep a large instance alive.
+        self._raw_source = task.problem if task.logs_other_values else None
+        self._keep_log = keep_log
         self._callbacks = self._tick, self._flush
         self._chunks: list[NDArray[np.void]] = []
         self._fuel, self._ticked = _LEAST_FUEL, 0.0
@@ -144,8 +146,8 @@ class Ledger:
 
     def _flush(self) -> None:
         tally, rows = self.tally, self.tally.logged
-        if rows and self._task.logs_other_values:
-            tally.log_values[0, 0] = self._task.problem.log_info.raw_y
+        if rows and self._raw_source is not None:
+            tally.log_values[0, 0] = self._raw_source.log_info.raw_y
         words = np.empty((rows, 5))
         words.view(np.int64)[:, 0] = tally.log_counts[:rows]
         words[:, 1:] = tally.log_values[:rows]

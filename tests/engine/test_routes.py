@@ -1,5 +1,8 @@
 """The routes give one distribution, and where the loop pauses changes nothing."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -108,3 +111,15 @@ def test_target_and_stop_at():
         assert (run.best, run.solved) == (40, True)
     for run in results("rls", "trap:n=30,stop_at=n", 5):
         assert (run.best, run.solved, run.evaluations) == (30, False, run.best_at)
+
+
+def test_an_instance_is_freed_without_the_garbage_collector():
+    search, first = Search("ea", {"n": 40}), task_of("max3sat:n=40")
+    search.run(first, 1, 1, 10)
+    gc.disable()
+    try:
+        kernel, first = weakref.ref(first.kernel), None
+        search.run(task_of("max3sat:n=40,instance=2"), 1, 2, 10)
+        assert kernel() is None
+    finally:
+        gc.enable()
