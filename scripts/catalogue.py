@@ -39,8 +39,7 @@ def text() -> str:
     ours = {
         name: cls for name, cls in found.items() if cls.__module__.startswith("ioh_lambda_plugins")
     }
-    by_kind = sorted(ours.items(), key=lambda item: hasattr(item[1], "step"))
-    return "\n".join([_INTRODUCTION, *(_section(name, cls) for name, cls in by_kind)])
+    return "\n".join([_INTRODUCTION, *(_section(name, cls) for name, cls in ours.items())])
 
 
 if __name__ == "__main__":
