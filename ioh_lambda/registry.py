@@ -15,7 +15,7 @@ import pluggy
 
 from ioh_lambda import hookspecs
 from ioh_lambda.errors import InputError
-from ioh_lambda.settings import Configurable, unknown
+from ioh_lambda.settings import Configurable, Setting, unknown
 from ioh_lambda.specs import parse
 
 logger = logging.getLogger(__name__)
@@ -101,11 +101,19 @@ def configure(kind: Kind, given: Given) -> Configurable:
         cls = _from_file(name) if ".py:" in name else installed().find(kind, name).cls
         _require(kind, cls)
         try:
-            return cls(**values)
+            cls.require_settings(values)
+            return _made(cls, values)
         except InputError as error:
             raise InputError(f"{given}: {error}") from None
     _require(kind, given if isinstance(given, type) else type(given))
-    return given() if isinstance(given, type) else given
+    return _made(given, {}) if isinstance(given, type) else given
+
+
+def _made(cls: type[Configurable], values: Mapping[str, str]) -> Configurable:
+    try:
+        return cls(**values)
+    except TypeError as error:
+        raise InputError(f"{error}; declare each parameter with `setting(...)`") from None
 
 
 def label(given: Given) -> str:
@@ -115,7 +123,12 @@ def label(given: Given) -> str:
     if isinstance(given, type):
         return installed().name_of(given)
     declared = given.declared_settings()
-    values = {name: value for name, value in vars(given).items() if name in declared}
+    values = {
+        name: value
+        for name, value in vars(given).items()
+        if not isinstance(value, Setting)
+        and (name in declared or (name[0] != "_" and isinstance(value, int | float | str)))
+    }
     return _spec_text(installed().name_of(type(given)), values)
 
 

@@ -82,15 +82,25 @@ class Configurable:
     """An object with declared settings, given by keyword as values or as text."""
 
     def __init__(self, **given: Any) -> None:
-        declared = self.declared_settings()
-        for name in given.keys() - declared.keys():
-            raise InputError(unknown("setting", name, declared))
+        self.require_settings(given)
         vars(self).update(given)
 
     @classmethod
+    def require_settings(cls, names: Iterable[str]) -> None:
+        declared = cls.declared_settings()
+        for name in sorted(set(names) - declared.keys()):
+            raise InputError(unknown("setting", name, declared))
+
+    @classmethod
     def declared_settings(cls) -> Mapping[str, Setting]:
-        """The settings by name. A plain value in a subclass changes an inherited default."""
-        return _declared(cast(type, cls))
+        """The settings by name. A plain value in the class changes a default."""
+        declared = _declared(cast(type, cls))
+        plain = {name: getattr(cls, name) for name in declared}
+        return declared | {
+            name: replace(declared[name], default=value)
+            for name, value in plain.items()
+            if not isinstance(value, Setting)
+        }
 
     def replaced(self, **given: Any) -> Self:
         """A copy with some settings given anew."""
@@ -103,6 +113,8 @@ class Configurable:
         twin, known = copy.copy(self), dict(names)
         for name, declared in self.declared_settings().items():
             given = vars(self).get(name, declared.default)
+            if isinstance(given, Setting):  # A dataclass has put the declaration there.
+                given = declared.default
             if given is REQUIRED:
                 raise InputError(f"{name}= is required")
             try:
@@ -147,8 +159,6 @@ def _declared(cls: type) -> dict[str, Setting]:
         for name, value in vars(owner).items():
             if isinstance(value, Setting):
                 found[name] = replace(value, kind=annotation(owner, name) or _guess(value.default))
-            elif name in found:
-                found[name] = replace(found[name], default=value)
     # The optional settings that all plugins of a kind share come last: formulas can use the rest.
     bases = [owner for owner in cls.__mro__ if owner.__module__.startswith("ioh_lambda.")]
     shared = {name for owner in bases for name in vars(owner)}

@@ -9,12 +9,20 @@ from typing import Self
 
 import numpy as np
 
-from ioh_lambda.compiler.layout import Struct, read_only
+from ioh_lambda.compiler.layout import read_only
+from ioh_lambda.errors import InputError
 from ioh_lambda.settings import Configurable, annotation
 
 
 class Stateful(Configurable):
     """Fields with a value in the class body are state. Other arrays are read-only tables."""
+
+    def __init_subclass__(cls, **options: object) -> None:
+        super().__init_subclass__(**options)
+        for name, value in vars(cls).items():
+            is_method = callable(getattr(super(cls, cls), name, None)) and name[0] != "_"
+            if is_method and not (callable(value) or hasattr(value, "__get__")):
+                raise InputError(f"{cls.__name__}.{name} hides a method; give it another name")
 
     def prepare(self, n: int) -> None:
         """Build tables, in plain Python. This runs once for a problem size, not once a run."""
@@ -45,15 +53,17 @@ class Stateful(Configurable):
 
 @functools.cache
 def state_fields(cls: type[Stateful]) -> tuple[str, ...]:
-    """The names that have a value in the class body, other than settings and methods."""
+    """The names that have a value in the class body, other than settings, methods and ClassVars."""
     names: dict[str, None] = {}
     for owner in reversed(cls.__mro__):
         annotated = inspect.get_annotations(owner)
         for name, value in vars(owner).items():
             if name.startswith("__") or name in cls.declared_settings():
                 continue
-            shared = "ClassVar" in str(annotated.get(name))
-            plain = isinstance(value, int | float | str | tuple | np.generic | Struct)
-            if plain or (not shared and (name in annotated or isinstance(value, np.ndarray))):
+            is_code = callable(value) or hasattr(value, "__get__") or inspect.ismodule(value)
+            # Compiled code sees only an object's own fields, so a constant is copied all the same.
+            is_constant = isinstance(value, int | float | str | tuple)
+            shared = "ClassVar" in str(annotated.get(name)) and not is_constant
+            if not (is_code or shared or name.startswith("_abc_")):
                 names[name] = None
     return tuple(names)

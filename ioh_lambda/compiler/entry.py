@@ -18,6 +18,8 @@ from ioh_lambda.compiler.translate import Translator, options_for, part_options
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_OUR_PACKAGES = "ioh_lambda.", "ioh_lambda_plugins."
+
 logger = logging.getLogger(__name__)
 
 
@@ -59,7 +61,7 @@ def compile_entry(function: Callable[[Any, Any], None], first: object, second: o
     if isinstance(entry, NotCompilable):
         raise entry
     # Users' globals can change between two calls, as in a notebook. Ours cannot.
-    if all(str(one.__module__).startswith("ioh_lambda") for one in survey.functions):
+    if all(str(one.__module__).startswith(_OUR_PACKAGES) for one in survey.functions):
         _by_layout[function, layouts] = entry
     return entry
 
@@ -72,7 +74,9 @@ def _entry(first: int, second: int) -> None:
     _body(first, second)
 
 
-def _compile(function: Any, layouts: tuple[Layout, ...], survey: Survey) -> Entry | NotCompilable:
+def _compile(
+    function: Any, layouts: tuple[Layout, ...], survey: Survey, cached: bool = True
+) -> Entry | NotCompilable:
     options = options_for(survey)
     body = _renamed(_body, survey.fingerprint, {})
 
@@ -103,12 +107,16 @@ def _compile(function: Any, layouts: tuple[Layout, ...], survey: Survey) -> Entr
     template = _renamed(_entry, survey.fingerprint, {"_body": body})
     dispatcher = numba.njit(template, no_cfunc_wrapper=True, **options)
     with contextlib.suppress(RuntimeError):  # No folder is writable: compile every time.
-        dispatcher.enable_caching()
+        if cached:
+            dispatcher.enable_caching()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", numba.NumbaWarning)
             dispatcher.compile("none(int64, int64)")
     except Exception as error:  # numba's refusals have no common base class.
+        # A damaged cache or a full disk says nothing about the code.
+        if cached and (not made or isinstance(error, OSError)):
+            return _compile(function, layouts, survey, cached=False)
         return diagnose(error, survey)
     (result,) = dispatcher.overloads.values()
     code = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)

@@ -19,6 +19,7 @@ def _primitive(result: Any, *operands: Any) -> Callable[[Generator], Callable[..
 
         typed = result(*operands), lower
         typer = {
+            0: lambda _context: typed,
             1: lambda _context, a: typed,
             2: lambda _context, a, b: typed,
             3: lambda _context, a, b, c: typed,
@@ -77,6 +78,17 @@ def call_python(context: Any, builder: Any, arguments: Any) -> Any:
     """Call the live Python object with this `id`. Its exceptions propagate."""
     python, result = _call_object(context, builder, "PyObject_CallNoArgs", arguments)
     python.decref(result)
+    return context.get_dummy_value()
+
+
+@_primitive(types.none)
+def check_signals(context: Any, builder: Any, _arguments: Any) -> Any:
+    """Let Python answer a pending Ctrl-C."""
+    status = ir.IntType(32)
+    prototype = ir.FunctionType(status, [])
+    check = cgutils.get_or_insert_function(builder.module, prototype, "PyErr_CheckSignals")
+    with cgutils.if_unlikely(builder, builder.icmp_signed("<", builder.call(check, []), status(0))):
+        context.call_conv.return_exc(builder)
     return context.get_dummy_value()
 
 

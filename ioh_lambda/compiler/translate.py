@@ -7,14 +7,14 @@ from typing import Any
 
 import numba
 
+from ioh_lambda.compiler.guards import add_guards
 from ioh_lambda.compiler.layout import Layout
 from ioh_lambda.compiler.object_type import ObjectType, new_object_type
-from ioh_lambda.compiler.overflow import check_overflow
 from ioh_lambda.compiler.parts import PartCompiler
 from ioh_lambda.compiler.survey import STAND_INS, Survey, references, translatable
 
 # The package's own code checks its input beforehand and never allocates. Anyone else's keeps
-# Python's behaviour: an IndexError or a ZeroDivisionError, never a crash or a wrong number.
+# Python's IndexError and ZeroDivisionError, and gets the checks in guards.py.
 _OWN = {"_nrt": False, "error_model": "numpy", "boundscheck": False}
 _FOREIGN = {"_nrt": True, "error_model": "python", "boundscheck": True}
 _INTERNAL = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
@@ -88,8 +88,10 @@ class Translator:
         twin.__defaults__, twin.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
         # numba links machine code by name, so each version of a function needs a name of its own.
         twin.__qualname__ = f"{function.__name__}_{self._survey.fingerprint}"
+        # Cached code imports its functions' modules, and a script's may be gone by then.
+        twin.__module__ = __name__
         if not str(function.__module__).startswith("ioh_lambda."):
-            check_overflow(twin)
+            add_guards(twin)
         self._dispatchers[function] = numba.njit(twin, **self._options_of(function))
         if function in STAND_INS.values():
             return self._dispatchers[function]

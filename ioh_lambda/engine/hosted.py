@@ -7,7 +7,11 @@ from ioh_lambda.compiler.callee import report_callback
 from ioh_lambda.compiler.diagnosis import NotCompilable
 from ioh_lambda.compiler.entry import Entry, compile_entry
 from ioh_lambda.compiler.layout import Snapshot, mirror
-from ioh_lambda.control.preparation import seed_global_randomness, uses_global_randomness
+from ioh_lambda.control.preparation import (
+    seed_global_randomness,
+    seed_own_generators,
+    uses_global_randomness,
+)
 from ioh_lambda.stateful import Stateful
 
 
@@ -41,5 +45,6 @@ class Hosted:
             self._start.restore()
             return
         self.state = self._prepared.fresh()
+        seed_own_generators(self.state, entropy)
         if self._global_randomness:
             seed_global_randomness(entropy)

@@ -1,7 +1,6 @@
 """Making runs. The same code serves the calling process, a local worker and a cluster's."""
 
 import time
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ import numpy as np
 
 from ioh_lambda.engine.result import Result
 from ioh_lambda.engine.search import Search
-from ioh_lambda.errors import InputError, RunError
+from ioh_lambda.errors import InputError, RunError, described
 from ioh_lambda.problems.task import Budget, Task
 from ioh_lambda.study.records import Failure, Row, storable
 from ioh_lambda.study.subject import Subject, raw_target
@@ -169,10 +168,4 @@ def _raw_best(result: Result) -> float:
 
 
 def _cause(error: BaseException) -> str:
-    """The message, and for a plugin's own exception the line that raised it."""
-    if isinstance(error, InputError | RunError):
-        return str(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    is_ours = "ioh_lambda/engine" in frame.filename.replace("\\", "/")
-    place = "" if is_ours else f" ({frame.filename}, line {frame.lineno})"
-    return f"{type(error).__name__}: {error}{place}"
+    return str(error) if isinstance(error, InputError | RunError) else described(error)

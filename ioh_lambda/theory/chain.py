@@ -14,9 +14,10 @@ from ioh_lambda.errors import NotAnalysable
 from ioh_lambda.theory.elimination import Row, log_add, solve
 from ioh_lambda.theory.factorials import log_factorials
 from ioh_lambda.theory.law import Law, Levels, Winners
-from ioh_lambda.theory.machine import Branch, Machine, Node, Reaction, State, within_drift
+from ioh_lambda.theory.machine import Branch, Machine, Node, Reaction
 from ioh_lambda.theory.offspring import Floats, Integers
 from ioh_lambda.theory.reach import Reach
+from ioh_lambda.theory.states import State, within_drift
 
 EVALUATIONS, GENERATIONS, ENDS, STAY, RESTARTS = range(5)
 

@@ -1,20 +1,18 @@
 """A controller as a state machine, found by stepping the controller itself."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ioh_lambda.compiler.layout import Struct
-from ioh_lambda.control.controller import LOOP_SETTINGS, Controller
-from ioh_lambda.control.randomness import Distribution
+from ioh_lambda.control.controller import Controller
 from ioh_lambda.control.step import CROSSOVER, MUTATION, Step, check_step
-from ioh_lambda.errors import NotAnalysable
-from ioh_lambda.stateful import state_fields
-
-State = tuple[Any, ...]
+from ioh_lambda.errors import NotAnalysable, described
+from ioh_lambda.theory.probes import EveryDraw, PartialOutcome, Unread
+from ioh_lambda.theory.states import State, changing_fields, frozen
 
 # What a controller may read of an outcome beyond `improved`: equal, phase, distance.
 Details = tuple[bool | None, int | None, int | None]
@@ -75,7 +73,10 @@ class Machine:
         self.n, self._most_branches, self._identify = n, most_branches, identify
         self._charge_copies = prepared.charge_copies
         self._scratch = prepared.fresh()
-        self._fields, self._attributes = _fields(prepared), set(vars(prepared))
+        self._fields = changing_fields(prepared)
+        self._fixed = {
+            name: value for name, value in vars(self._scratch).items() if name not in self._fields
+        }
         self.initial = self.read(prepared)
         self._nodes: dict[State, Node] = {}
         self._alike: dict[tuple[Branch, ...], Node] = {}
@@ -86,15 +87,15 @@ class Machine:
 
     def read(self, controller: object) -> State:
         values = (getattr(controller, name) for name in self._fields)
-        return tuple(
-            tuple(value.ravel().tolist()) if isinstance(value, np.ndarray) else value
-            for value in values
-        )
+        return tuple(map(frozen, values))
 
     def write(self, controller: object, state: State) -> None:
         for name, value in zip(self._fields, state, strict=True):
             held = getattr(controller, name)
-            if not isinstance(held, np.ndarray):
+            if isinstance(held, list | deque):
+                held.clear()
+                held.extend(value)
+            elif not isinstance(held, np.ndarray):
                 setattr(controller, name, value)
             elif held.flags.writeable:
                 held.flat[:] = value
@@ -102,13 +103,13 @@ class Machine:
     def started(self, state: State, fitness: float) -> Node:
         """The node after `start`."""
         self.write(self._scratch, state)
-        self._scratch.start(self.n, fitness)
+        self._call(self._scratch.start, fitness)
         return self._node()
 
     def updated(self, state: State, outcome: Any) -> Node:
         """The node after `update`."""
         self.write(self._scratch, state)
-        self._scratch.update(self.n, outcome)
+        self._call(self._scratch.update, outcome)
         return self._node()
 
     def alike(self, branches: tuple[Branch, ...]) -> Node:
@@ -148,8 +149,8 @@ class Machine:
         while cases:
             case = cases.pop()
             try:
-                node = self.updated(branch.state, _PartialOutcome(case))
-            except _Unread as unread:
+                node = self.updated(branch.state, PartialOutcome(case))
+            except Unread as unread:
                 reaction.reads_fitness |= unread.name == "fitness"
                 cases += [case | more for more in self._cases(unread.name, fitness)]
             else:
@@ -175,118 +176,36 @@ class Machine:
             if len(node.branches) < 100 and tuple(self._branches(state)) != node.branches:
                 raise NotAnalysable("it depends on something other than its fields")
 
+    def _call(self, method: Callable[[int, Any], Any], argument: object) -> Any:
+        try:
+            result = method(self.n, argument)
+        except NotAnalysable:
+            raise
+        except Exception as error:
+            raise NotAnalysable(f"it raises {described(error)}") from error
+        present = vars(self._scratch)
+        if len(present) > len(self._fields) + len(self._fixed):
+            name = min(present.keys() - {*self._fields, *self._fixed})
+            raise NotAnalysable(f"the class does not declare `{name}` with a value")
+        for name, value in self._fixed.items():
+            if present[name] is not value:
+                raise NotAnalysable(f"it replaces `{name}`; choose between tables with a number")
+        return result
+
     def _node(self) -> Node:
-        if undeclared := vars(self._scratch).keys() - self._attributes:
-            raise NotAnalysable(f"the class does not declare `{min(undeclared)}` with a value")
         state = self._identify(self.read(self._scratch))
         if state not in self._nodes:
             self._nodes[state] = self.alike(tuple(self._branches(state)))
         return self._nodes[state]
 
     def _branches(self, state: State) -> Iterator[Branch]:
-        draws = _EveryDraw(self._most_branches)
+        draws = EveryDraw(self._most_branches)
         while draws.next_path():
             self.write(self._scratch, state)
-            step = self._scratch.propose(self.n, draws)  # type: ignore[arg-type]
+            step = self._call(self._scratch.propose, draws)
             if not isinstance(step, Step):
                 raise NotAnalysable(f"propose must return a Step, not {type(step).__name__}")
             if not step.restart:
                 check_step(step, self.n)
             if draws.chance > 0:
                 yield Branch(draws.chance, step, self._identify(self.read(self._scratch)))
-
-
-def _fields(prepared: Controller) -> list[str]:
-    """The fields that can change. Any number can, whether or not it is declared as state."""
-    declared, names = state_fields(type(prepared)), []  # type: ignore[arg-type]
-    for name, value in vars(prepared).items():
-        if name in LOOP_SETTINGS or isinstance(value, Struct):
-            continue
-        if isinstance(value, np.ndarray):
-            names += [name] * value.flags.writeable
-        elif value is None or isinstance(value, int | float | str | tuple | np.generic):
-            names.append(name)
-        elif name in declared or name not in prepared.declared_settings():
-            raise NotAnalysable(f"its field `{name}` is a {type(value).__name__}, not numbers")
-    return names
-
-
-class _Unread(BaseException):
-    """Not an Exception, so that a controller's own `except` does not swallow it."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-
-class _PartialOutcome:
-    """An outcome that reveals which of its other fields a controller reads."""
-
-    def __init__(self, known: dict[str, Any]) -> None:
-        vars(self).update(known)
-
-    def __getattr__(self, name: str) -> NoReturn:
-        raise _Unread(name)
-
-
-class _EveryDraw:
-    """Stands in for `rng`, and takes each sequence of finite draws in turn, like an odometer."""
-
-    def __init__(self, most_paths: int) -> None:
-        self._most_paths, self._paths = most_paths, 0
-        self._choices: list[int] = []
-        self._sizes: list[int] = []
-        self.chance = 1.0
-
-    def next_path(self) -> bool:
-        while self._choices and self._choices[-1] + 1 == self._sizes[len(self._choices) - 1]:
-            self._choices.pop()
-        if self._choices:
-            self._choices[-1] += 1
-        elif self._paths:
-            return False
-        self._paths += 1
-        self._sizes, self.chance = [], 1.0
-        return True
-
-    def _choose(self, size: int) -> int:
-        self._sizes.append(size)
-        if max(math.prod(self._sizes), self._paths) > self._most_paths:
-            raise NotAnalysable(f"one step's draws have more than {self._most_paths:,} results")
-        if len(self._choices) < len(self._sizes):
-            self._choices.append(0)
-        return self._choices[len(self._sizes) - 1]
-
-    def draw(self, distribution: Distribution) -> Any:
-        choice = self._choose(len(distribution.values))
-        self.chance *= float(distribution.probabilities[choice])
-        return distribution.values[choice].item()
-
-    def integers(self, low: int, high: int) -> int:
-        self.chance /= high - low
-        return low + self._choose(high - low)
-
-    def __getattr__(self, name: str) -> NoReturn:
-        raise NotAnalysable(f"rng.{name} is no draw from a finite table")
-
-
-def within_drift(anchors: Sequence[float]) -> Callable[[State], State]:
-    """Identify states whose floats agree to ten digits.
-
-    A rule may compare a float with a round number or with a setting, so a value that has drifted
-    to one side of such an anchor is kept apart from it.
-    """
-    seen: dict[tuple[str, int], float] = {}
-    by_digits = {f"{anchor:.10g}": anchor for anchor in anchors}
-
-    def identify(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return tuple(map(identify, value))
-        if not isinstance(value, float):
-            return value
-        digits = f"{value:.10g}"
-        anchor = by_digits.get(digits, float(digits))
-        near = abs(value - anchor) <= 1e-13 * abs(anchor)
-        side = int(value > anchor) - int(value < anchor) if near else 2
-        return seen.setdefault((digits, side), value)
-
-    return identify

@@ -6,7 +6,8 @@ import numpy as np
 
 from ioh_lambda.errors import NotAnalysable
 from ioh_lambda.theory.law import Levels
-from ioh_lambda.theory.machine import Branch, Machine, Node, State
+from ioh_lambda.theory.machine import Branch, Machine, Node
+from ioh_lambda.theory.states import State
 
 MOST_STATES = 20_000
 _MOST_STEPS = 2_000_000

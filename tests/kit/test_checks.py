@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from typing import ClassVar
 
 import pytest
 
@@ -36,7 +37,7 @@ class ReadsTheSystem(Controller):
 
 
 class SharesAList(Controller):
-    shared = []  # noqa: RUF012
+    shared: ClassVar = []
 
     def start(self, n, fitness):
         self.shared.append(1)

@@ -3,6 +3,7 @@
 import math
 import os
 import random
+import signal
 import subprocess
 import sys
 from typing import Literal
@@ -75,7 +76,7 @@ def test_a_rich_controller_is_compiled_and_runs_as_in_python():
 
 
 class HoldsAList(Controller):
-    seen: list = []  # noqa: RUF012
+    seen = []  # noqa: RUF012
 
     def propose(self, n, rng):
         self.seen.append(n)
@@ -95,6 +96,14 @@ class CallsALibrary(Controller):
         return standard_step(1 + os.getpid() * 0, n)
 
 
+class Halves(Controller):
+    level: int = 0
+
+    def propose(self, n, rng):
+        self.level = (self.level + 1) % 3
+        return standard_step(4 * 2**-self.level, n)
+
+
 class DrawsGlobally(Controller):
     def propose(self, n, rng):
         return standard_step(random.randint(1, 3) + np.random.rand(), n)
@@ -106,6 +115,7 @@ class DrawsGlobally(Controller):
         (HoldsAList, ["self.seen.append(n)", "`seen` is a Python list"]),
         (Truncates, ["self.lam * 1.2", "declare `lam: float`"]),
         (CallsALibrary, ["os.getpid()", "cannot use `getpid`"]),
+        (Halves, ["2**-self.level", "negative powers"]),
         (DrawsGlobally, ["draw from `rng`"]),
     ],
 )
@@ -168,6 +178,65 @@ class Outgrows(Controller):
 def test_a_whole_number_never_silently_overflows(how):
     with pytest.raises(RunError, match=r"use float"):
         history(Outgrows(how=how))
+
+
+class Misbehaves(Controller):
+    spins: bool = setting()
+
+    def propose(self, n, rng):
+        while self.spins:
+            rng.random()
+        return standard_step(max(1.0, math.log(n - 30)), n)
+
+
+def test_a_domain_error_and_ctrl_c_reach_a_compiled_controller():
+    assert refusal(Misbehaves(spins=False)) is None
+    with pytest.raises(ValueError, match="math domain"):
+        history(Misbehaves(spins=False))
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.3)
+    with pytest.raises(KeyboardInterrupt):
+        history(Misbehaves(spins=True))
+    signal.signal(signal.SIGVTALRM, before)
+
+
+class HoldsAGenerator(Controller):
+    def prepare(self, n):
+        self.generator = np.random.default_rng()
+
+    def propose(self, n, rng):
+        return standard_step(1 + self.generator.random(), n)
+
+
+def test_a_generator_in_a_field_is_seeded_for_each_run():
+    def lams():
+        runs = results(HoldsAGenerator, "onemax:n=30", 3, budget=2, keep_log=True)
+        return [run.log["lambda"][-1] for run in runs]
+
+    assert lams() == lams()
+    assert len(set(lams())) == 3
+
+
+RULE = """
+import ioh_lambda, lam_for_a_rule
+class Rule(ioh_lambda.Controller):
+    def propose(self, n, rng):
+        return ioh_lambda.standard_step(lam_for_a_rule.LAM, n)
+"""
+
+
+def test_a_file_stays_compiled_under_another_name_and_sees_its_globals(tmp_path):
+    (tmp_path / "lam_for_a_rule.py").write_text("LAM = 1.25")
+    for comment in ("# one", "# two"):
+        (tmp_path / "rule.py").write_text(RULE + comment)
+        code = "from ioh_lambda.testing import *; print(abilities('rule.py:Rule'))"
+        done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)
+        assert b"compiled: yes" in done.stdout
+    for lam in (1.25, 2.0):
+        optimizer = ioh_lambda.algorithm(f"{tmp_path / 'rule.py'}:Rule", budget=2)
+        sys.modules["lam_for_a_rule"].LAM = lam
+        optimizer(ioh_lambda.problem("onemax:n=30"))
+        assert optimizer.lam == lam
 
 
 class ForgetsToReturn(Controller):

@@ -1,3 +1,4 @@
+import dataclasses
 import importlib.metadata
 import sys
 import types
@@ -108,3 +109,39 @@ def test_a_duplicate_name_names_both_owners(monkeypatch):
     found = plugins(monkeypatch, rival=lambda: {"reset": Theirs})
     with pytest.raises(InputError, match=r"ioh-lambda \(ioh_lambda_plugins.*and rival"):
         found.find("algorithm", "reset")
+
+
+def test_a_default_can_be_changed_on_the_class():
+    @dataclasses.dataclass
+    class Declared(Controller):
+        F: float = ioh_lambda.setting(1.5, above=1)
+
+        def propose(self, n, rng):
+            raise AssertionError
+
+    class Derived(Declared):
+        __init__ = Controller.__init__
+
+    assert (prepare(Declared, {"n": 9}).F, prepare(Derived, {"n": 9}).F) == (1.5, 1.5)
+    Derived.F = 2
+    assert prepare(Derived, {"n": 9}).F == 2
+
+
+def test_classes_that_do_things_their_own_way():
+    class Own(Controller):
+        def __init__(self, lam):
+            self.lam = lam
+
+        def prepare(self, n):
+            self.lam /= 0
+
+        def propose(self, n, rng):
+            raise AssertionError
+
+    assert registry.label(Own(2.0)) == "Own:lam=2.0"
+    with pytest.raises(InputError, match=r"missing 1 required.*setting"):
+        prepare(Own, {"n": 9})
+    with pytest.raises(InputError, match=r"ZeroDivisionError.*test_specs_and_registry.py, line"):
+        prepare(Own(2.0), {"n": 9})
+    with pytest.raises(InputError, match="hides a method"):
+        type("Clash", (Controller,), {"fresh": True})

@@ -1,5 +1,6 @@
 import json
 import math
+from collections import deque
 from fractions import Fraction
 
 import numpy as np
@@ -14,6 +15,7 @@ from ioh_lambda import (
     expect,
     landscape,
     one_fifth,
+    power_law,
     standard_step,
     unitation_problem,
 )
@@ -121,6 +123,21 @@ class ReadsEverything(Controller):
         self.lam = 1 + self.recent[0] + 2 * self.recent[1] + 3 * far + (outcome.fitness > n - 2)
 
 
+class KeepsAList(Controller):
+    recent = deque([0], maxlen=3)  # noqa: RUF012
+
+    def propose(self, n, rng):
+        return standard_step(4 - sum(self.recent), n)
+
+    def update(self, n, outcome):
+        self.recent.append(outcome.improved)
+
+
+def test_a_controller_that_is_called_back():
+    runs = results(KeepsAList, "onemax:n=12", 1500)
+    assert errors_from(column(runs), expect(KeepsAList, "onemax:n=12").evaluations) < Z
+
+
 COVERED = [
     *("vanilla", "capping", "reset", "heavy-tailed", "ea", "ea:offspring=4", "fast-ea"),
     *("heavy-tailed-jump", "static", "fitness-dependent", "restart", "lazy", "sd-ea", "sd-rls"),
@@ -176,6 +193,17 @@ class Undeclared(Controller):
         self.lam = one_fifth(self.lam, outcome, 1.5, n)
 
 
+class SwapsTables(Controller):
+    def prepare(self, n):
+        self.now, self.other = power_law(3, 4), power_law(1, 4)
+
+    def propose(self, n, rng):
+        return standard_step(rng.draw(self.now), n)
+
+    def update(self, n, outcome):
+        self.now, self.other = self.other, self.now
+
+
 @pytest.mark.parametrize(
     ("algorithm", "problem", "reason"),
     [
@@ -187,6 +215,7 @@ class Undeclared(Controller):
         ("stagnation-detection:charge_copies=false", "onemax:n=10", "outcome.evaluations"),
         (Gaussian, "onemax:n=10", "rng.normal"),
         (Remembers, "onemax:n=10", "something other than its fields"),
+        (SwapsTables, "onemax:n=10", "replaces `now`"),
         (Undeclared, "onemax:n=10", "does not declare `lam`"),
     ],
 )
