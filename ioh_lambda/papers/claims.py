@@ -64,6 +64,8 @@ def tests(
 def _tested(text: str, outcomes: pd.DataFrame, verdict: str) -> Claim:
     if outcomes.empty:
         return Claim(text, None, _NOT_RUN)
+    pairs = outcomes.assign(pair=list(map(frozenset, outcomes[["algorithm", "rival"]].to_numpy())))
+    outcomes = pairs.drop_duplicates(["problem", "pair"])
     words = {"better": "beats", "worse": "loses to", "tie": "ties with"}
     exceptions = [
         f"{test.algorithm} {words[test.verdict]} {test.rival} on {test.problem} "
@@ -92,11 +94,13 @@ def within(text: str, values: pd.Series, low: float, high: float) -> Claim:
     """That every value lies in a range."""
     if values.empty:
         return Claim(text, None, _NOT_RUN)
-    return Claim(text, bool(values.between(low, high).all()), span(values))
+    holds = bool(values.between(low, high).all())
+    # One more digit keeps a near miss from reading as the limit itself.
+    return Claim(text, holds, span(values, digits=3 if holds else 4))
 
 
-def span(values: pd.Series) -> str:
-    low, high = number(values.min()), number(values.max())
+def span(values: pd.Series, digits: int = 3) -> str:
+    low, high = number(values.min(), digits=digits), number(values.max(), digits=digits)
     return low if low == high else f"{low} to {high}"
 
 

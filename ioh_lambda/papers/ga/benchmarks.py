@@ -35,7 +35,7 @@ def figure_5(lab: Lab) -> Findings:
         *agreement.tallies(table),
         "After four failures λ is 1.5, which means 2 offspring. The authors' code has "
         "1.4999999999999993 there and makes 1, so its vanilla, capping and reset are about 1% "
-        f"faster at small n. Exact values are computed for n = {_EXACT_N} only.",
+        f"faster. Exact values are computed for n = {_EXACT_N} only.",
     ]
     return Findings(runs.title, _draw_onemax(runs, table), table, _onemax_claims(runs), notes)
 
@@ -47,9 +47,9 @@ def _draw_onemax(runs: Runs, means: Any) -> Figure:
         cost=means["mean"] / n, sd=runs.cells.sd / n, theirs=means.published / n
     )
     best = cells[~cells.algorithm.isin(["non-standard", "fast EA"])]
-    titles = "Means and standard deviations", "The best of them"
-    for axes, shown, title in zip(both, (cells, best), titles, strict=True):
-        draw_lines(axes, shown, "cost", (title, "evaluations / n"), error="sd", looks=LOOKS)
+    views = (cells, "Means", None), (best, "The best of them, with standard deviations", "sd")
+    for axes, (shown, title, bars) in zip(both, views, strict=True):
+        draw_lines(axes, shown, "cost", (title, "evaluations / n"), error=bars, looks=LOOKS)
         axes.plot(shown.n, shown.theirs, **PUBLISHED, zorder=3)
     add_legend(figure, runs.algorithms, "published mean", lines=True)
     return figure
@@ -95,7 +95,8 @@ def figure_6(lab: Lab) -> Findings:
     notes = [
         f"Against the published runs: {agreement.tally(table.p_published, 'medians')}",
         "A few huge runs rule the means, so medians are compared. All algorithms on a problem meet "
-        "the same instances, and the published ones also share seeds, so its cells err together.",
+        "the same instances, and the published ones also share seeds, so its cells err together. "
+        "The published Partition instances happen to be easier than the average.",
         agreement.COUNTING,
     ]
     figure = box_figure(runs, {name: name for name in runs.problems()}, "", theirs, longest=True)

@@ -37,7 +37,7 @@ _GROUP_WIDTH = 0.84
 def box_figure(
     runs: Runs, ticks: Mapping[str, object], axis: str, theirs: pd.DataFrame, longest: bool = False
 ) -> Figure:
-    figure, (axes,) = panels(runs.title, inches=(10, 5))
+    figure, (axes,) = panels(runs.title, inches=(11, 5))
     draw_boxes(axes, runs, {name: name for name in runs.algorithms}, ticks, theirs, longest)
     title = f"{BOXES} of {runs.cells.runs.max()} runs{'; dots are the longest' * longest}"
     dress(axes, title, axis, "evaluations")
@@ -58,13 +58,14 @@ def draw_boxes(
     An unsolved run stands at its budget.
     """
     width = _GROUP_WIDTH / len(algorithms)
+    small: dict[str, Any] = PUBLISHED | {"markersize": 2.6, "markeredgewidth": 0.6}
     evaluations = runs.frame.groupby(["algorithm", "problem"]).evaluations
     quantiles = evaluations.quantile([0.05, 0.25, 0.5, 0.75, 0.95, 1]).unstack()
     for index, (name, ours) in enumerate(algorithms.items()):
         places = np.arange(len(ticks)) + (index + 0.5) * width - _GROUP_WIDTH / 2
         *box, most = quantiles.loc[ours].loc[list(ticks)].to_numpy().T
         _draw_series(axes, places, 0.4 * width, box, name)
-        axes.plot(places, theirs.loc[name].loc[list(ticks), "median"], **PUBLISHED)
+        axes.plot(places, theirs.loc[name].loc[list(ticks), "median"], **small)
         if longest:
             axes.plot(places, most, ".", color=LOOKS[name].color)
     put_ticks(axes.yaxis, logarithmic=True)

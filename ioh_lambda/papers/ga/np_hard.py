@@ -138,6 +138,8 @@ def _matches(table: pd.DataFrame) -> Iterator[str]:
     differing = (table.with_published == "differs").groupby(table.rule).sum()[list(_RULES)]
     if differing.nunique() > 1:
         yield f"The rule under which fewer cells differ from the published: {differing.idxmin()}."
+    else:
+        yield "By the number of cells that differ, neither rule matches the published runs better."
 
 
 def _draw(views: dict[str, Runs], theirs: pd.DataFrame) -> Figure:
