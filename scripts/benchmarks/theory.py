@@ -53,9 +53,10 @@ def fast_forward() -> None:
     for case in _NO_GAIN:
         _study(*case[:2], 2)
         pairs = [(_study(*case), _study(*case, fast_forward=False)) for _ in range(5)]
-        shares.append((statistics.median(a[0] / a[1] / (b[0] / b[1]) for a, b in pairs), case))
-    for share, (algorithm, problem, runs) in sorted(shares, reverse=True):
-        print(f"{share:8.0%}  {runs} runs of {algorithm} on {problem}")
+        share = statistics.median(a[0] / a[1] / (b[0] / b[1]) for a, b in pairs)
+        shares.append((share, statistics.median(plain[0] for _, plain in pairs), case))
+    for share, seconds, (algorithm, problem, runs) in sorted(shares, reverse=True):
+        print(f"{share:8.0%} of {seconds:.2f} s  {runs} runs of {algorithm} on {problem}")
 
 
 def _figure_1() -> None:
