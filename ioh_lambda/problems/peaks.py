@@ -65,9 +65,10 @@ def peaks_problem(
     points: ArrayLike, slopes: ArrayLike, heights: ArrayLike, nearest_only: bool, instance: int = 1
 ) -> KernelProblem:
     """NearestPeak or WeightedNearestPeak. No slope is negative, so the highest top is optimal."""
-    if not (np.isfinite(slopes).all() and np.min(slopes) >= 0):
+    steepness = np.asarray(slopes, float)
+    if not (np.isfinite(steepness).all() and steepness.min() >= 0):
         raise InputError("a peak's slope must be a finite number, and not negative")
-    require_exact(np.max(slopes))
+    require_exact(steepness.max())
     kernel = Peaks(points, slopes, heights, nearest_only)
     highest = kernel.tops.argmax()
     optimum, x = int(kernel.tops[highest]) / kernel.scale, kernel.points[highest]

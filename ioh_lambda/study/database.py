@@ -25,7 +25,7 @@ def connect(folder: Path | None, create: bool = False) -> sqlite3.Connection:
     if not (create or path.is_file()):
         raise InputError(f"{folder} holds no results: there is no {DATABASE}")
     try:
-        connection = sqlite3.connect(path, _BUSY_SECONDS, check_same_thread=False)
+        connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False)
         is_empty = not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
     except sqlite3.DatabaseError as error:
         raise InputError(f"cannot open {path}: {error}") from None

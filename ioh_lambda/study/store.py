@@ -28,7 +28,9 @@ def exclusive(folder: Path) -> Iterator[None]:
     """Refuse a second writer. SQLite's lock ends with its process, and no worker inherits it."""
     with contextlib.ExitStack() as stack:
         try:
-            lock = stack.enter_context(contextlib.closing(sqlite3.connect(folder / _LOCK, 0)))
+            lock = stack.enter_context(
+                contextlib.closing(sqlite3.connect(folder / _LOCK, timeout=0))
+            )
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:

@@ -27,7 +27,7 @@ CREATE TABLE functions (
     name TEXT NOT NULL,
     maximise INTEGER NOT NULL
 );
-INSERT INTO "functions" VALUES(3001,'jump:k=2,stop_at=None,target=None','cpython-311 100e9350ad2b83553026 08b082facd0ef594023d','jump_k2',1);
+INSERT INTO "functions" VALUES(3001,'jump:k=2,stop_at=None,target=None','cpython-311 100e9350ad2b83553026 dee0e838675fa27801e4','jump_k2',1);
 CREATE TABLE runs (
     series INTEGER NOT NULL REFERENCES series,
     run INTEGER NOT NULL,
@@ -62,8 +62,8 @@ CREATE TABLE series (
     problem_settings TEXT NOT NULL,
     budget_key TEXT NOT NULL
 );
-INSERT INTO "series" VALUES(1,3001,'reset:F=1.5,best_mutant=compete,charge_copies=True,parent_copies=drop,start_ones=None,stop=hit,zero_flips=allow','cpython-311 47fb534d0e68faf98a78 2f70cb2a64d6d8f3c6a7','{"F": 1.5, "zero_flips": "allow", "charge_copies": true, "best_mutant": "compete", "parent_copies": "drop", "stop": "hit", "start_ones": null}','jump:k=2,n=5,stop_at=None,target=None','cpython-311 100e9350ad2b83553026 08b082facd0ef594023d','{"n": 5, "k": 2, "target": null, "stop_at": null}','40');
-INSERT INTO "series" VALUES(2,3001,'ea:best_mutant=compete,charge_copies=True,offspring=1,parent_copies=drop,rate=0.2,start_ones=None,stop=hit,strict=False,zero_flips=allow','cpython-311 1d5d44442cfec832953a bcaaa3b1d98251ddaef9','{"rate": 0.2, "offspring": 1, "strict": false, "zero_flips": "allow", "charge_copies": true, "best_mutant": "compete", "parent_copies": "drop", "stop": "hit", "start_ones": null}','jump:k=2,n=5,stop_at=None,target=None','cpython-311 100e9350ad2b83553026 08b082facd0ef594023d','{"n": 5, "k": 2, "target": null, "stop_at": null}','40');
+INSERT INTO "series" VALUES(1,3001,'reset:F=1.5,best_mutant=compete,charge_copies=True,parent_copies=drop,start_ones=None,stop=hit,zero_flips=allow','cpython-311 47fb534d0e68faf98a78 74b287ea111784994ad4','{"F": 1.5, "zero_flips": "allow", "charge_copies": true, "best_mutant": "compete", "parent_copies": "drop", "stop": "hit", "start_ones": null}','jump:k=2,n=5,stop_at=None,target=None','cpython-311 100e9350ad2b83553026 dee0e838675fa27801e4','{"n": 5, "k": 2, "target": null, "stop_at": null}','40');
+INSERT INTO "series" VALUES(2,3001,'ea:best_mutant=compete,charge_copies=True,offspring=1,parent_copies=drop,rate=0.2,start_ones=None,stop=hit,strict=False,zero_flips=allow','cpython-311 1d5d44442cfec832953a d07a33d8c0eec38710d5','{"rate": 0.2, "offspring": 1, "strict": false, "zero_flips": "allow", "charge_copies": true, "best_mutant": "compete", "parent_copies": "drop", "stop": "hit", "start_ones": null}','jump:k=2,n=5,stop_at=None,target=None','cpython-311 100e9350ad2b83553026 dee0e838675fa27801e4','{"n": 5, "k": 2, "target": null, "stop_at": null}','40');
 CREATE TABLE sessions (
     started TEXT NOT NULL,
     versions TEXT NOT NULL
