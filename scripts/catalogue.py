@@ -4,7 +4,7 @@ import inspect
 from pathlib import Path
 
 from ioh_lambda import registry
-from ioh_lambda.control.controller import LOOP_SETTINGS
+from ioh_lambda.control.controller import LOOP_SETTINGS, Controller
 
 PAGE = Path(__file__).parents[1] / "docs" / "algorithms.md"
 
@@ -20,14 +20,14 @@ settings. Every algorithm of the generation loop also takes the
 
 
 def _shown(default: object) -> str:
-    return str(default).lower() if isinstance(default, bool) else str(default)
+    return str(default).lower() if isinstance(default, bool | None) else str(default)
 
 
 def _section(name: str, cls: type) -> str:
     rows = [
         f"| `{key}` | `{_shown(one.default)}` | {one.doc} |"
         for key, one in cls.declared_settings().items()
-        if key not in LOOP_SETTINGS
+        if key not in LOOP_SETTINGS or not issubclass(cls, Controller)
     ]
     table = ["", "| Setting | Default | Meaning |", "|---|---|---|", *rows] if rows else []
     return "\n".join([f"## {name}", "", inspect.cleandoc(cls.__doc__), *table, ""])

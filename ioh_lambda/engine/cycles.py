@@ -71,7 +71,8 @@ def stall_behaviour(prepared: Controller, n: int) -> tuple[bool, str]:
         return False, str(reason)
     cycle = walk.cycle(math.inf)
     if any(branch.step.patience > n for node in walk.positions for branch in node.branches):
-        return True, WAITS
+        otherwise = walk.obstacle not in ("", WAITS)
+        return True, f"but only while {WAITS}; {walk.obstacle}" if otherwise else WAITS
     if cycle is None:
         return False, walk.obstacle or f"its state does not repeat within {MOST_STEPS:,} steps"
     if len(cycle) > 1:

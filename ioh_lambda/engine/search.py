@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ioh_lambda import registry
 from ioh_lambda.compiler.diagnosis import NotCompilable
 from ioh_lambda.compiler.entry import running_clock
-from ioh_lambda.control.controller import Controller
+from ioh_lambda.control.controller import LOOP_SETTINGS, Controller
 from ioh_lambda.control.preparation import prepare
 from ioh_lambda.control.randomness import SEED_BYTES
 from ioh_lambda.control.step import ImpossibleStep
@@ -59,13 +59,21 @@ class Search:
         members = cast(Algorithm, self.prepared).members()
         ready = {id(member): member for member in members}
         for key, member in ready.items():
-            ready[key] = one = prepare(member, names)
+            ready[key] = one = prepare(self._with_own_rules(member), names)
             if not isinstance(one, Controller) or one.stop != "hit":
                 raise InputError(
                     f"{self.label}: {registry.label(member)} must be an algorithm of the "
                     "generation loop, with stop=hit"
                 )
         return [cast(Controller, ready[id(member)]) for member in members]
+
+    def _with_own_rules(self, member: registry.Given) -> registry.Given:
+        """A member takes the counting settings that its algorithm has and it leaves open."""
+        plugin, ours = registry.configure("algorithm", member), vars(self.prepared)
+        shared = LOOP_SETTINGS & self.prepared.declared_settings().keys()
+        open_to_us = (shared & plugin.declared_settings().keys()) - vars(plugin).keys()
+        rules = {name: ours[name] for name in open_to_us if ours[name] is not None}
+        return plugin.replaced(**rules) if rules else member
 
     def _start_point(self, start: ArrayLike) -> Bits:
         point = np.asarray(start)

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 from support import P, Z, column, errors_from, results
 
-from ioh_lambda import InputError
+from ioh_lambda import InputError, Study
 from ioh_lambda.engine.search import Search
 from ioh_lambda.problems.task import Task
 
@@ -83,3 +83,13 @@ def test_multi_start_fails_only_if_every_start_is_trapped():
 def test_multi_start_checks_its_algorithm_first(inner):
     with pytest.raises(InputError, match=r"generation loop|at most 1|did you mean"):
         Search(f"multi-start:algorithm={inner}", {"n": 10})
+
+
+def test_a_studys_counting_rules_reach_the_algorithm_inside_multi_start():
+    def mean(spec, **settings):
+        study = Study([spec], ["onemax:n=30"], runs=100, seed=1, settings=settings)
+        return study.run(None, jobs=1).runs["evaluations"].mean()
+
+    assert mean("multi-start", charge_copies=False) < 0.75 * mean("multi-start")
+    explicit = "multi-start:algorithm='ea:charge_copies=true'"
+    assert mean(explicit, charge_copies=False) == mean(explicit)

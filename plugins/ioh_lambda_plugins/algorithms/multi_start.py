@@ -1,5 +1,7 @@
 from ioh_lambda import Algorithm, Objective, Random, setting
 
+_HANDED_ON = "for the inner algorithm, unless its spec says otherwise"
+
 
 class MultiStart(Algorithm):
     """Independent runs of one algorithm, advanced in turn by one evaluation each.
@@ -12,6 +14,14 @@ class MultiStart(Algorithm):
 
     algorithm: str = setting("ea", doc="any algorithm of the generation loop")
     starts: int = setting(10, at_least=1, at_most=10_000, doc="the number of runs")
+    zero_flips: str | None = setting(None, doc=_HANDED_ON)
+    charge_copies: bool | None = setting(None, doc=_HANDED_ON)
+    best_mutant: str | None = setting(None, doc=_HANDED_ON)
+    parent_copies: str | None = setting(None, doc=_HANDED_ON)
+
+    def canonical_values(self) -> dict[str, object]:
+        """The counting rules are part of the members' specs."""
+        return {"algorithm": self.algorithm, "starts": self.starts}
 
     def members(self) -> list[str]:
         return [self.algorithm] * self.starts
